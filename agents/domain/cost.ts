@@ -1,0 +1,87 @@
+import { formatUsd } from './money.ts'
+
+/** Tokens of one call. Input includes what was read from and written to the cache; output includes reasoning. */
+export interface Usage {
+  inputTokens: number
+  cachedInputTokens: number
+  cacheWriteTokens: number
+  outputTokens: number
+  reasoningTokens: number
+}
+
+export const NO_USAGE: Usage = {
+  inputTokens: 0,
+  cachedInputTokens: 0,
+  cacheWriteTokens: 0,
+  outputTokens: 0,
+  reasoningTokens: 0,
+}
+
+/** Nano-dollars per million tokens. */
+export interface Rates {
+  input: number
+  cachedInput: number
+  cacheWrite: number
+  output: number
+}
+
+export const BASES = ['reported', 'estimated', 'unknown'] as const
+export type Basis = (typeof BASES)[number]
+
+export function weakest(a: Basis, b: Basis): Basis {
+  return BASES.indexOf(a) >= BASES.indexOf(b) ? a : b
+}
+
+/** The terms of a call's cost: each kind of token, counted once, with its rate. */
+export function costTerms(usage: Usage, rates: Rates): { kind: keyof Rates; tokens: number; rate: number }[] {
+  const fresh = usage.inputTokens - usage.cachedInputTokens - usage.cacheWriteTokens
+  return [
+    { kind: 'input', tokens: Math.max(0, fresh), rate: rates.input },
+    { kind: 'cachedInput', tokens: usage.cachedInputTokens, rate: rates.cachedInput },
+    { kind: 'cacheWrite', tokens: usage.cacheWriteTokens, rate: rates.cacheWrite },
+    { kind: 'output', tokens: usage.outputTokens, rate: rates.output },
+  ]
+}
+
+/** Exact, then rounded up once to a whole nano-dollar. */
+export function costNano(usage: Usage, rates: Rates): number {
+  let sum = 0n
+  for (const { tokens, rate } of costTerms(usage, rates)) sum += BigInt(tokens) * BigInt(rate)
+  return Number((sum + 999_999n) / 1_000_000n)
+}
+
+/** A sum of receipts. With basis `unknown`, `costNano` is only the known part. */
+export interface Spend {
+  calls: number
+  inputTokens: number
+  cachedInputTokens: number
+  outputTokens: number
+  costNano: number
+  basis: Basis
+}
+
+export const NO_SPEND: Spend = {
+  calls: 0,
+  inputTokens: 0,
+  cachedInputTokens: 0,
+  outputTokens: 0,
+  costNano: 0,
+  basis: 'reported',
+}
+
+export function addSpend(a: Spend, b: Spend): Spend {
+  return {
+    calls: a.calls + b.calls,
+    inputTokens: a.inputTokens + b.inputTokens,
+    cachedInputTokens: a.cachedInputTokens + b.cachedInputTokens,
+    outputTokens: a.outputTokens + b.outputTokens,
+    costNano: a.costNano + b.costNano,
+    basis: weakest(a.basis, b.basis),
+  }
+}
+
+/** The one way that a cost is shown, so that an estimate is always marked and unknown is never zero. */
+export function formatCost({ costNano, basis }: Pick<Spend, 'costNano' | 'basis'>): string {
+  if (basis === 'unknown') return costNano === 0 ? 'unknown' : `${formatUsd(costNano)} + unknown`
+  return `${basis === 'estimated' ? '≈' : ''}${formatUsd(costNano)}`
+}

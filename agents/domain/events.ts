@@ -1,0 +1,60 @@
+import type { Json } from './a2a.ts'
+import type { Spend } from './cost.ts'
+import type { RunState, TaskState, Wait } from './task-state.ts'
+
+/** How a task came to be: from a prompt, along a connection, or as a stage of a pipeline. */
+export type Via = 'prompt' | 'connection' | 'then'
+
+/** Everything that can happen in a run. The journal is a list of these, and `reduceRun` turns it into what is shown. */
+export interface Facts {
+  'run-started': { teamId: string; contextId: string; caller: string; prompt: string; capNano: number }
+  /** `working` when a process takes the run up; any other state once nothing in it works any more. */
+  'run-state': { state: RunState; capNano: number }
+  /** `senders` has several agents at a join. The first of them sends the envelopes and pays the fee. */
+  'task-opened': { agent: string; parentId: string | null; senders: string[]; via: Via; request: string }
+  'task-state': { state: TaskState; text?: string; wait?: Wait }
+  answered: { question: string; answer: string }
+  /** A piece of an artifact, on its way to the task's sender. Without `append` it replaces what came before. */
+  chunk: { artifactId: string; name?: string; append: boolean; text: string; data?: Json }
+  /** Output that the sender does not get, because it awaits approval or feeds a pipeline. */
+  draft: { append: boolean; text: string }
+  /** A finished step. Its result is the entry's body. */
+  step: { kind: 'model' | 'skill' | 'answer'; label: string; durationMs: number }
+  /** A receipt, or the correction of one (then `calls` is 0). */
+  cost: { entryId: number; agent: string; spend: Spend }
+  fee: { entryId: number; payer: string; earner: string; amountNano: number }
+  note: { text: string }
+  /** An envelope that tells nothing more. */
+  wire: Record<never, never>
+}
+
+export type Fact = { [Type in keyof Facts]: { type: Type } & Facts[Type] }[keyof Facts]
+
+export interface EnvelopeHead {
+  from: string
+  to: string
+  kind: 'request' | 'reply' | 'event'
+  /** A request's method, or what a reply or event carries: `task`, `statusUpdate`, `artifactUpdate`. */
+  method: string
+}
+
+/** One entry of the journal, without its body. It has `envelope` where the fact travelled as an A2A message. */
+export interface JournalEvent {
+  seq: number
+  /** Milliseconds since 1970. */
+  at: number
+  runId: string
+  taskId: string
+  fact: Fact
+  envelope?: EnvelopeHead
+}
+
+/** One row of the wire panel. */
+export interface EnvelopeRow extends EnvelopeHead {
+  seq: number
+  at: number
+  runId: string
+  taskId: string
+  summary: string
+  sizeBytes: number
+}

@@ -1,0 +1,33 @@
+export type RefusalCode =
+  | 'bad-input'
+  | 'bad-team'
+  | 'needs-consent'
+  | 'not-found'
+  | 'not-waiting'
+  | 'already-ended'
+  | 'conflict'
+  | 'limit'
+  | 'no-model'
+  | 'no-price'
+  | 'model-failed'
+  | 'skill-failed'
+  | 'stage-failed'
+  /** The agent will not do this: its task ends as rejected, not failed. */
+  | 'rejected'
+  | 'unsupported'
+  | 'storage'
+
+/** An expected "no", with a message for the user that names the cause and the remedy. Anything else thrown is a bug. */
+export class Refusal extends Error {
+  override readonly name = 'Refusal'
+  readonly code: RefusalCode
+
+  constructor(code: RefusalCode, message: string, options?: ErrorOptions) {
+    super(message, options)
+    this.code = code
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error)
+}

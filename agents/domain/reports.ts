@@ -1,0 +1,70 @@
+import type { Basis, Rates, Spend, Usage } from './cost.ts'
+import type { RunState } from './task-state.ts'
+import type { Agent, ModelSpec } from './team.ts'
+
+export interface RunListing {
+  runId: string
+  teamId: string
+  contextId: string
+  agent: string
+  caller: string
+  prompt: string
+  state: RunState
+  startedAt: number
+  endedAt: number | null
+  costNano: number
+  basis: Basis
+}
+
+/** An agent's own figures, without its delegates'. Fees are no part of `spend`. */
+export interface LedgerRow {
+  agent: string
+  spend: Spend
+  feesPaidNano: number
+  feesEarnedNano: number
+}
+
+/** A wallet in its current period. `leftNano` is budget + added - spent - held; spending includes fees paid. */
+export interface WalletView {
+  agent: string
+  owner: string
+  period: Agent['wallet']['period']
+  budgetNano: number
+  addedNano: number
+  spentNano: number
+  heldNano: number
+  leftNano: number
+}
+
+export interface Receipt {
+  id: number
+  at: number
+  kind: 'receipt' | 'correction'
+  runId: string
+  taskId: string
+  /** Whose wallet paid, who owns that wallet, and who sent the task. */
+  agent: string
+  owner: string
+  askedBy: string
+  model: string
+  usage: Usage
+  rates: Rates | null
+  /** The provider's usage object, as it came. */
+  rawUsage: unknown
+  costNano: number
+  /** A cost above this means that the provider billed more than the request allowed. */
+  heldNano: number
+  basis: Basis
+}
+
+export interface Settings {
+  defaultModel: ModelSpec | null
+  /** Covers every team in the data folder. */
+  monthlyCapNano: number
+}
+
+/** The rates that a model would be billed at. `matched` is the catalogue's name for it, where they come from there. */
+export interface Quote {
+  rates: Rates | null
+  matched?: string
+}

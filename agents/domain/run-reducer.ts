@@ -1,0 +1,166 @@
+import { addSpend, NO_SPEND } from './cost.ts'
+import type { Facts, JournalEvent } from './events.ts'
+import { type AgentActivity, edgeKey, type RunView, type TaskView } from './run-view.ts'
+import { hasEnded } from './task-state.ts'
+
+const WORDS_KEPT = 160
+
+export const EMPTY_RUN: RunView = {
+  runId: '',
+  teamId: '',
+  contextId: '',
+  caller: '',
+  prompt: '',
+  state: 'submitted',
+  rootTaskId: '',
+  startedAt: 0,
+  capNano: 0,
+  spend: NO_SPEND,
+  envelopes: 0,
+  notes: [],
+  tasks: {},
+  agents: {},
+  edges: {},
+  cursor: 0,
+}
+
+/**
+ * Turns a run's events into what is shown, for the live view, history and the command line alike. It changes nothing
+ * that it is given, and a task, agent or edge that no event touched keeps its identity, so its subscriber stays asleep.
+ */
+export function reduceRun(before: RunView, events: Iterable<JournalEvent>): RunView {
+  const run = { ...before, tasks: { ...before.tasks }, agents: { ...before.agents }, edges: { ...before.edges } }
+  for (const event of events) {
+    if (event.seq <= run.cursor) continue
+    run.cursor = event.seq
+    applyToRun(run, event)
+    const task = run.tasks[event.taskId]
+    if (!task) continue
+    applyToTask(run, task, event)
+    if (event.envelope) countTraffic(run, task, event)
+  }
+  return run
+}
+
+function applyToRun(run: RunView, { fact, at, runId, taskId }: JournalEvent): void {
+  switch (fact.type) {
+    case 'run-started': {
+      const { type: _, ...start } = fact
+      Object.assign(run, start, { runId, rootTaskId: taskId, startedAt: at, state: 'working' })
+      return
+    }
+    case 'run-state':
+      Object.assign(run, { state: fact.state, capNano: fact.capNano, endedAt: hasEnded(fact.state) ? at : undefined })
+      return
+    case 'task-opened':
+      openTask(run, taskId, at, fact)
+      return
+    case 'note':
+      run.notes = [...run.notes, { taskId, text: fact.text }]
+      return
+    case 'fee':
+      changeAgent(run, fact.payer, (agent) => ({ feesPaidNano: agent.feesPaidNano + fact.amountNano }))
+      changeAgent(run, fact.earner, (agent) => ({ feesEarnedNano: agent.feesEarnedNano + fact.amountNano }))
+  }
+}
+
+function openTask(run: RunView, id: string, at: number, fact: Facts['task-opened']): void {
+  const { agent, parentId, senders, via, request } = fact
+  const blank = { children: [], artifacts: [], draft: '', steps: [], answers: [], own: NO_SPEND, total: NO_SPEND }
+  run.tasks[id] = { id, agent, parentId, senders, via, request, state: 'submitted', openedAt: at, ...blank }
+  const parent = parentOf(run, parentId)
+  if (parent) changeTask(run, parent, { children: [...parent.children, id] })
+  const known = run.agents[agent] ?? { openTaskIds: [], tasks: 0, spend: NO_SPEND, feesPaidNano: 0, feesEarnedNano: 0 }
+  const openTaskIds = [...known.openTaskIds, id]
+  run.agents[agent] = { ...known, openTaskIds, latestTaskId: id, tasks: known.tasks + 1, words: '' }
+}
+
+function applyToTask(run: RunView, task: TaskView, { fact, at }: JournalEvent): void {
+  switch (fact.type) {
+    case 'task-state': {
+      const ended = hasEnded(fact.state)
+      changeTask(run, task, {
+        state: fact.state,
+        statusText: fact.text,
+        wait: fact.wait,
+        endedAt: ended ? at : undefined,
+      })
+      changeAgent(run, task.agent, ({ openTaskIds }) => ({
+        latestTaskId: task.id,
+        openTaskIds: ended ? openTaskIds.filter((id) => id !== task.id) : openTaskIds,
+      }))
+      return
+    }
+    case 'chunk': {
+      const { artifactId, name, text, data } = fact
+      const index = task.artifacts.findLastIndex((artifact) => artifact.artifactId === artifactId)
+      const kept = fact.append ? task.artifacts[index] : undefined
+      const artifact = {
+        artifactId,
+        name: name ?? kept?.name,
+        text: (kept?.text ?? '') + text,
+        data: data ?? kept?.data,
+      }
+      changeTask(run, task, {
+        artifacts: index < 0 ? [...task.artifacts, artifact] : task.artifacts.with(index, artifact),
+      })
+      speak(run, task, fact)
+      return
+    }
+    case 'draft':
+      changeTask(run, task, { draft: (fact.append ? task.draft : '') + fact.text })
+      speak(run, task, fact)
+      return
+    case 'step':
+      if (fact.kind !== 'answer') changeTask(run, task, { steps: [...task.steps, fact] })
+      return
+    case 'answered':
+      changeTask(run, task, { answers: [...task.answers, fact], wait: undefined })
+      return
+    case 'cost':
+      run.spend = addSpend(run.spend, fact.spend)
+      changeAgent(run, fact.agent, (agent) => ({ spend: addSpend(agent.spend, fact.spend) }))
+      changeTask(run, task, { own: addSpend(task.own, fact.spend) })
+      for (let above = run.tasks[task.id]; above; above = parentOf(run, above.parentId)) {
+        changeTask(run, above, { total: addSpend(above.total, fact.spend) })
+      }
+  }
+}
+
+function speak(run: RunView, task: TaskView, { append, text }: Facts['draft']): void {
+  if (!text) return
+  run.speakingTaskId = task.id
+  changeAgent(run, task.agent, (agent) => ({
+    latestTaskId: task.id,
+    words: ((append && agent.latestTaskId === task.id ? agent.words : '') + text).slice(-WORDS_KEPT),
+  }))
+}
+
+function countTraffic(run: RunView, task: TaskView, { envelope, fact }: JournalEvent): void {
+  run.envelopes += 1
+  const outward = envelope?.to === task.agent
+  // A person's answer to a delegated task travels along no edge.
+  if (!task.senders.includes((outward ? envelope.from : envelope?.to) ?? '')) return
+  for (const sender of task.senders) {
+    const key = edgeKey(task.via, sender, task.agent)
+    const { sent = 0, received = 0, state = task.state } = run.edges[key] ?? {}
+    run.edges[key] = {
+      sent: sent + Number(outward),
+      received: received + Number(!outward),
+      state: fact.type === 'task-state' ? fact.state : state,
+    }
+  }
+}
+
+function parentOf(run: RunView, parentId: string | null): TaskView | undefined {
+  return parentId === null ? undefined : run.tasks[parentId]
+}
+
+function changeTask(run: RunView, task: TaskView, change: Partial<TaskView>): void {
+  run.tasks[task.id] = { ...task, ...change }
+}
+
+function changeAgent(run: RunView, id: string, change: (agent: AgentActivity) => Partial<AgentActivity>): void {
+  const agent = run.agents[id]
+  if (agent) run.agents[id] = { ...agent, ...change(agent) }
+}

@@ -1,0 +1,99 @@
+import type { Json } from './a2a.ts'
+import type { Spend } from './cost.ts'
+import type { Facts, Via } from './events.ts'
+import { isPaused, type RunState, type TaskState, type Wait } from './task-state.ts'
+
+export interface ArtifactView {
+  artifactId: string
+  name?: string
+  text: string
+  data?: Json
+}
+
+export interface TaskView {
+  id: string
+  agent: string
+  parentId: string | null
+  children: string[]
+  senders: string[]
+  via: Via
+  /** The start of the message that opened it. */
+  request: string
+  state: TaskState
+  /** Why it failed, was rejected or is paused. */
+  statusText?: string
+  wait?: Wait
+  artifacts: ArtifactView[]
+  draft: string
+  steps: Facts['step'][]
+  answers: Facts['answered'][]
+  openedAt: number
+  endedAt?: number
+  own: Spend
+  /** With everything under it. */
+  total: Spend
+}
+
+/** One agent across all its tasks in the run: what its node shows. */
+export interface AgentActivity {
+  /** Its tasks that have not ended, oldest first. */
+  openTaskIds: string[]
+  /** The task that it last did something in. */
+  latestTaskId: string
+  tasks: number
+  /** The end of what it last streamed. */
+  words: string
+  spend: Spend
+  feesPaidNano: number
+  feesEarnedNano: number
+}
+
+/** Envelopes between a sender and an agent: `sent` along the edge, `received` back. */
+export interface EdgeTraffic {
+  sent: number
+  received: number
+  /** The state of the task that last changed on it. */
+  state: TaskState
+}
+
+export interface RunView {
+  runId: string
+  teamId: string
+  contextId: string
+  caller: string
+  prompt: string
+  state: RunState
+  rootTaskId: string
+  startedAt: number
+  endedAt?: number
+  capNano: number
+  spend: Spend
+  envelopes: number
+  notes: { taskId: string; text: string }[]
+  tasks: Record<string, TaskView>
+  agents: Record<string, AgentActivity>
+  /** By `edgeKey`. */
+  edges: Record<string, EdgeTraffic>
+  /** The task that streamed last. */
+  speakingTaskId?: string
+  /** The `seq` of the last event taken in. */
+  cursor: number
+}
+
+export function edgeKey(via: Via, from: string, to: string): string {
+  return `${via}:${from}>${to}`
+}
+
+/** The tasks that themselves wait, oldest first. */
+export function waitingTasks(run: RunView): (TaskView & { wait: Wait })[] {
+  return Object.values(run.tasks).flatMap((task) =>
+    task.wait && isPaused(task.state) ? { ...task, wait: task.wait } : [],
+  )
+}
+
+/** The text of a task's artifacts, in order. */
+export function outputText(task: TaskView): string {
+  return task.artifacts
+    .flatMap(({ text, data }) => text || (data === undefined ? [] : JSON.stringify(data)))
+    .join('\n\n')
+}

@@ -1,0 +1,176 @@
+import * as z from 'zod'
+import { MAX_USD } from './money.ts'
+
+/** The name that stands for the person at the workbench in envelopes and receipts. */
+export const USER = 'user'
+export const PROVIDERS = ['openai-compatible', 'openai', 'anthropic', 'google', 'builtin'] as const
+
+// 60 characters leave room for `ask_` in a tool name, which providers limit to 64.
+const key = z
+  .string()
+  .regex(/^[A-Za-z0-9][\w-]{0,59}$/, 'use up to 60 letters, digits, "-" and "_", starting with a letter or digit')
+  .refine((id) => !(id in Object.prototype), 'this name is reserved; choose another')
+const agentId = key.refine((id) => id !== USER, 'this name is reserved; choose another')
+const usd = z.number().min(0).max(MAX_USD)
+const count = z.int().min(1)
+const envName = z.string().regex(/^[A-Za-z_]\w*$/, 'give the name of an environment variable, not the key itself')
+const address = z
+  .url({ protocol: /^https?$/, error: 'give an address that starts with http:// or https://' })
+  .refine((url) => !/^\w+:\/\/[^/]*@/.test(url), 'take the password out of the address; a team file holds no secret')
+
+const priceSchema = z
+  .strictObject({ input: usd, cachedInput: usd.optional(), cacheWrite: usd.optional(), output: usd })
+  .describe('Dollars per million tokens')
+
+export const modelSchema = z.strictObject({
+  provider: z.enum(PROVIDERS),
+  id: z.string().min(1),
+  baseUrl: address.optional(),
+  apiKeyEnv: envName.optional(),
+  price: z.union([z.literal('free'), priceSchema]).optional(),
+})
+
+const toolSchema = z.discriminatedUnion('kind', [
+  z.strictObject({ kind: z.literal('tavily'), apiKeyEnv: envName.optional() }),
+  z.strictObject({ kind: z.literal('folder'), path: z.string() }),
+  z.strictObject({
+    kind: z.literal('mcp'),
+    command: z.string().optional(),
+    args: z.array(z.string()).optional(),
+    url: address.optional(),
+  }),
+])
+
+const skillSchema = z.strictObject({
+  id: key,
+  name: z.string().optional(),
+  description: z.string().optional(),
+  patterns: z.array(z.string().min(1).max(500)).default([]).describe('Words with {placeholders}'),
+  reply: z.string().optional().describe('A template with {{placeholders}}'),
+  query: z.strictObject({ tables: z.record(key, z.string().min(1)), sql: z.string().min(1) }).optional(),
+  tool: z.string().optional(),
+  module: z.string().min(1).optional().describe('A JavaScript or TypeScript file whose default export is the handler'),
+  timeoutSeconds: z.number().positive().max(86_400).optional(),
+})
+
+const connectionSchema = z.strictObject({
+  to: z.string(),
+  use: z.string().optional().describe('When to delegate along this connection'),
+  channel: z.enum(['a2a', 'agent-tool', 'tools']).optional(),
+})
+
+const thenSchema = z.strictObject({
+  to: z.string(),
+  each: z.string().min(1).optional().describe("A list in the output's data part: one task per item"),
+  when: z
+    .strictObject({ field: z.string().min(1), equals: z.union([z.string(), z.number(), z.boolean(), z.null()]) })
+    .optional(),
+})
+
+/** An edge may be written as its target's id alone. */
+export function edgeOf<Edge extends { to: string }>(edge: string | Edge): Edge | { to: string } {
+  return typeof edge === 'string' ? { to: edge } : edge
+}
+
+export type Connection = z.output<typeof connectionSchema>
+export type ThenEdge = z.output<typeof thenSchema>
+
+const agentSchema = z.strictObject({
+  name: z.string().optional(),
+  description: z.string().optional(),
+  model: z.string().min(1).optional().describe('A key of `models`, `provider/id` or `none`; omitted: your default'),
+  instructions: z.string().optional(),
+  maxOutputTokens: count.max(1_000_000).default(4096),
+  questions: z.boolean().default(true).describe('Whether its model may stop to ask a question'),
+  wallet: z
+    .strictObject({
+      budget: usd.default(10),
+      period: z.enum(['day', 'month', 'total']).default('month'),
+      owner: z.string().min(1).default('me'),
+    })
+    .prefault({}),
+  fee: usd.default(0).describe('Dollars charged to the sending agent for each completed task'),
+  approve: z.boolean().default(false).describe('A person approves, edits or refuses the output before it goes on'),
+  expose: z.boolean().default(true),
+  connections: z
+    .array(z.union([z.string(), connectionSchema]).transform((edge): Connection => edgeOf(edge)))
+    .default([]),
+  // biome-ignore lint/suspicious/noThenProperty: the team file's word for a pipeline edge; a list is not a thenable
+  then: z.array(z.union([z.string(), thenSchema]).transform((edge): ThenEdge => edgeOf(edge))).default([]),
+  skills: z.array(skillSchema).default([]),
+  tools: z.array(z.string()).default([]),
+  url: address.optional().describe("A remote agent's base address, or its card's"),
+  tokenEnv: envName.optional(),
+  page: z.string().optional(),
+  position: z.tuple([z.number(), z.number()]).optional(),
+})
+
+export const teamSchema = z.strictObject({
+  $schema: z.string().optional(),
+  switchboard: z.literal(1).describe('The format version'),
+  name: z.string().min(1),
+  id: key.optional().describe('Costs are filed under it; omitted: a slug of the name'),
+  description: z.string().optional(),
+  entry: z.string().optional().describe("The agent that gets the user's prompt; omitted: the first one"),
+  prompts: z.array(z.string()).default([]).describe('Prompts that the window suggests'),
+  limits: z
+    .strictObject({
+      runCost: usd.default(2).describe('Dollars a run'),
+      depth: count.max(64).default(8).describe('Delegations below the first agent'),
+      turns: count.default(200).describe('Model calls in a run'),
+      tasks: count.max(100_000).default(500).describe('Tasks in a run'),
+      seconds: z.number().positive().max(604_800).default(1800).describe('Working time of a run, without its waits'),
+      fanOut: count.max(1000).default(8).describe('Tasks that one task has working at once; the rest queue'),
+    })
+    .prefault({}),
+  models: z.record(key, modelSchema).default({}),
+  tools: z.record(key, toolSchema).default({}),
+  agents: z.record(agentId, agentSchema).default({}),
+})
+
+/** A team as its file spells it, without defaults. This is what the window edits. */
+export type TeamDoc = z.input<typeof teamSchema>
+export type AgentDoc = z.input<typeof agentSchema>
+export type SkillDoc = z.input<typeof skillSchema>
+
+/** A team with every default filled in. */
+export type Team = z.output<typeof teamSchema>
+export type Agent = z.output<typeof agentSchema>
+export type Skill = z.output<typeof skillSchema>
+export type ModelSpec = z.output<typeof modelSchema>
+export type Price = z.output<typeof priceSchema>
+
+export function slug(name: string): string {
+  return name
+    .normalize('NFKD')
+    .replace(/\p{M}/gu, '')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, '-')
+    .replace(/^-|-$/g, '')
+}
+
+export function teamId(team: Pick<TeamDoc, 'id' | 'name'>): string {
+  return team.id ?? (slug(team.name) || team.name)
+}
+
+export function entryOf(team: Pick<TeamDoc, 'entry' | 'agents'>): string | undefined {
+  return team.entry ?? Object.keys(team.agents ?? {})[0]
+}
+
+/** Its `name`, or its id made readable: "fact_checker" is "Fact checker". */
+export function agentName(id: string, agent?: Pick<AgentDoc, 'name'>): string {
+  return agent?.name || id.replace(/[-_]+/g, ' ').replace(/^./, (first) => first.toUpperCase())
+}
+
+/** What an agent's `model` stands for. `default` is the user's default model; undefined, a name that means nothing. */
+export function modelOf(
+  team: Pick<TeamDoc, 'models'>,
+  agent: Pick<AgentDoc, 'model'>,
+): ModelSpec | 'none' | 'default' | undefined {
+  const name = agent.model
+  if (name === undefined) return 'default'
+  if (name === 'none') return 'none'
+  if (team.models && Object.hasOwn(team.models, name)) return team.models[name]
+  const provider = PROVIDERS.find((known) => name.startsWith(`${known}/`))
+  return provider && { provider, id: name.slice(provider.length + 1) }
+}

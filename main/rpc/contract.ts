@@ -1,0 +1,125 @@
+import { type ContractRouterClient, oc, type } from '@orpc/contract'
+import * as z from 'zod'
+import type { EnvelopeRow, JournalEvent } from '../../agents/domain/events.ts'
+import { MAX_USD } from '../../agents/domain/money.ts'
+import type { LedgerRow, Quote, Receipt, RunListing, Settings, WalletView } from '../../agents/domain/reports.ts'
+import type { RunView } from '../../agents/domain/run-view.ts'
+import { modelSchema, type TeamDoc } from '../../agents/domain/team.ts'
+import type { TeamFile, TeamListing } from '../../agents/domain/team-file.ts'
+
+export interface AppInfo {
+  host: 'desktop' | 'browser'
+  dataDir: string
+  /** The team to show first: the one named on the command line, else the one last opened, else the sample. */
+  startPath: string
+  /** False where there is no keychain: a key then lasts until the program quits. */
+  keychain: boolean
+}
+
+/** A followed run: one snapshot, then batches for `reduceRun`, at most one a frame. */
+export type RunUpdate = { snapshot: RunView } | { events: JournalEvent[] }
+
+const path = z.object({ path: z.string() })
+const run = z.object({ runId: z.string() })
+const model = z.object({ model: modelSchema })
+const nano = z
+  .int()
+  .min(0)
+  .max(MAX_USD * 1e9)
+const scope = z.object({ teamId: z.string(), runId: z.string().optional() })
+const limit = z.int().min(1).max(5000)
+const answer = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('text'), text: z.string() }),
+  z.object({ kind: z.literal('approve'), edit: z.string().optional() }),
+  z.object({ kind: z.literal('refuse'), reason: z.string().optional() }),
+])
+
+/**
+ * All that the window can ask of the workbench, over a MessagePort in Electron and a WebSocket in a browser.
+ * A refusal arrives as an error whose `code` is the `RefusalCode` and whose `message` is fit to show.
+ */
+export const contract = {
+  app: {
+    info: oc.output(type<AppInfo>()),
+  },
+  teams: {
+    list: oc.output(type<TeamListing[]>()),
+    /** Reads a file and adds it to the list. */
+    open: oc.input(path).output(type<TeamFile>()),
+    /** A new, empty team in the data folder. */
+    create: oc.input(z.object({ name: z.string().min(1) })).output(type<TeamFile>()),
+    /** Refused with `conflict` if the file is no longer at `revision`, and with `bad-team` if `doc` has a wrong shape. */
+    save: oc.input(path.extend({ doc: z.custom<TeamDoc>(), revision: z.string() })).output(type<TeamFile>()),
+    /** Yields the file each time that something else has changed it. */
+    watch: oc.input(path).output(type<AsyncIteratorObject<TeamFile>>()),
+    /** Agrees to these items, named by their `text`. */
+    consent: oc.input(path.extend({ items: z.array(z.string()) })).output(type<TeamFile>()),
+    /** Takes a team off the list. Its file stays. */
+    forget: oc.input(path).output(type<void>()),
+    /** The system's open dialog, on the desktop only. Null if it was dismissed. */
+    pick: oc.output(type<string | null>()),
+  },
+  settings: {
+    get: oc.output(type<Settings>()),
+    set: oc
+      .input(z.object({ defaultModel: modelSchema.nullable().optional(), monthlyCapNano: nano.optional() }))
+      .output(type<Settings>()),
+  },
+  models: {
+    /** Keeps a key for the origin of the model's address; an empty key removes it. No call ever gives a key back. */
+    setKey: oc.input(model.extend({ key: z.string() })).output(type<void>()),
+    hasKey: oc.input(model).output(type<boolean>()),
+    /** The ids that the model's server offers. `model.id` is not looked at. */
+    list: oc.input(model).output(type<string[]>()),
+    quote: oc.input(model).output(type<Quote>()),
+    /** Runs one short, metered prompt. The root task's state and `statusText` say how it went. */
+    test: oc.input(model).output(type<RunView>()),
+  },
+  runs: {
+    /** With the `contextId` of an earlier run, the agents remember that conversation. */
+    start: oc
+      .input(path.extend({ prompt: z.string(), agent: z.string().optional(), contextId: z.string().optional() }))
+      .output(type<{ runId: string }>()),
+    answer: oc.input(z.object({ taskId: z.string(), answer })).output(type<void>()),
+    stop: oc.input(run).output(type<void>()),
+    /** Carries on after a crash or a top-up. `capNano` is the run's new total. */
+    resume: oc.input(run.extend({ capNano: nano.optional() })).output(type<void>()),
+    /** Newest first. `before` is the last `runId` of the page before. */
+    list: oc
+      .input(z.object({ teamId: z.string(), contextId: z.string().optional(), before: z.string().optional(), limit }))
+      .output(type<RunListing[]>()),
+    get: oc.input(run).output(type<RunView>()),
+    follow: oc.input(run).output(type<AsyncIteratorObject<RunUpdate>>()),
+    /** Yields, a few times a second at most, when runs or money have changed, in this process or another. */
+    changes: oc.output(type<AsyncIteratorObject<null>>()),
+  },
+  ledger: {
+    /** One row per agent that has entries, for one run or for all of the team's. */
+    report: oc.input(scope).output(type<LedgerRow[]>()),
+    /** Newest first. */
+    receipts: oc.input(scope.extend({ agent: z.string().optional(), limit })).output(type<Receipt[]>()),
+    /** The team's latest runs, oldest first, each with its rows. */
+    recent: oc.input(z.object({ teamId: z.string(), limit })).output(type<{ run: RunListing; rows: LedgerRow[] }[]>()),
+    wallets: oc.input(path).output(type<WalletView[]>()),
+    /** Adds to the wallet's current period. A waiting run goes on with `runs.resume`. */
+    topUp: oc.input(path.extend({ agent: z.string(), amountNano: nano.min(1) })).output(type<void>()),
+  },
+  wire: {
+    /** Oldest first, from after `after` (a `seq`). `edge` gives the traffic of the tasks that `from` sent to `to`. */
+    list: oc
+      .input(
+        run.extend({
+          edge: z.object({ from: z.string(), to: z.string() }).optional(),
+          agent: z.string().optional(),
+          taskId: z.string().optional(),
+          after: z.int().optional(),
+          limit,
+        }),
+      )
+      .output(type<EnvelopeRow[]>()),
+    /** The envelope as JSON text. */
+    body: oc.input(z.object({ seq: z.int() })).output(type<string>()),
+  },
+}
+
+export type Api = ContractRouterClient<typeof contract>
