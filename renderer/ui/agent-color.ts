@@ -1,0 +1,8 @@
+const COLORS = 8
+
+/** A CSS colour that depends on the id alone, so that it is the same in every panel and in past runs. */
+export function agentColor(id: string): string {
+  let hash = 0
+  for (const letter of id) hash = (hash * 31 + letter.charCodeAt(0)) % 1009
+  return `var(--agent-${hash % COLORS})`
+}
