@@ -1,0 +1,169 @@
+import { handlerInputs, parsePattern } from './skill-match.ts'
+import { type Agent, modelOf, PROVIDERS, type Skill, type Team } from './team.ts'
+import type { Problem } from './team-file.ts'
+
+type Path = Problem['at']
+
+const HANDLERS = ['reply', 'query', 'tool', 'module'] as const
+const NAMES_LISTED = 24
+
+/** What the schema cannot see: names that lead nowhere, cycles of `then`, and skills that could never work. */
+export function checkTeam(team: Team): Problem[] {
+  const agents = Object.entries(team.agents)
+  const problems: Problem[] = []
+  if (agents.length === 0) problems.push(error(['agents'], 'The team has no agents.', 'Add an agent.'))
+  if (team.entry !== undefined) problems.push(...checkName('agent', team.entry, team.agents, ['entry']))
+  for (const [id, { provider, baseUrl }] of Object.entries(team.models)) {
+    if (provider !== 'openai-compatible' || baseUrl) continue
+    const fix = 'Add its address, such as "baseUrl: http://127.0.0.1:11434/v1".'
+    problems.push(error(['models', id], `The model "${id}" has no baseUrl.`, fix))
+  }
+  const givenItems = new Set(agents.flatMap(([, agent]) => agent.then.flatMap(({ to, each }) => (each ? to : []))))
+  return [
+    ...problems,
+    ...agents.flatMap(([id, agent]) => [
+      ...checkModel(team, id, agent),
+      ...checkEdges(team, id, agent, 'connections'),
+      ...checkEdges(team, id, agent, 'then'),
+      ...agent.tools.flatMap((tool, index) => checkName('tool', tool, team.tools, ['agents', id, 'tools', index])),
+      ...checkSkills(id, agent, givenItems.has(id)),
+    ]),
+    ...checkCycles(team),
+  ]
+}
+
+/** The fix for a name that is not among `known`: the nearest one, or else the list. */
+export function suggest(name: string, known: readonly string[]): string {
+  const plain = (text: string) => text.toLowerCase().replace(/[-_ ]/g, '')
+  const typed = plain(name)
+  let best: string | undefined
+  let bestDistance = Math.min(3, Math.ceil(typed.length / 3)) + 1
+  for (const candidate of known) {
+    if (Math.abs(candidate.length - name.length) > 4) continue
+    const distance = editDistance(typed, plain(candidate))
+    if (distance < bestDistance) [best, bestDistance] = [candidate, distance]
+  }
+  if (best !== undefined) return `Did you mean "${best}"?`
+  return `Use one of: ${known.slice(0, NAMES_LISTED).join(', ')}${known.length > NAMES_LISTED ? ', …' : '.'}`
+}
+
+/** Two swapped letters count as one slip. */
+function editDistance(a: string, b: string): number {
+  let older: number[] = []
+  let last = Array.from({ length: b.length + 1 }, (_, index) => index)
+  for (let i = 1; i <= a.length; i++) {
+    const row = [i]
+    for (let j = 1; j <= b.length; j++) {
+      const swapped = a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1] ? older[j - 2] : undefined
+      const changed = (last[j - 1] ?? 0) + Number(a[i - 1] !== b[j - 1])
+      row[j] = Math.min(changed, (last[j] ?? 0) + 1, (row[j - 1] ?? 0) + 1, (swapped ?? Infinity) + 1)
+    }
+    ;[older, last] = [last, row]
+  }
+  return last[b.length] ?? 0
+}
+
+function error(at: Path, message: string, fix: string): Problem {
+  return { severity: 'error', at, message, fix }
+}
+
+function checkName(kind: 'agent' | 'tool', name: string, known: object, at: Path): Problem[] {
+  if (Object.hasOwn(known, name)) return []
+  const names = Object.keys(known)
+  return [error(at, `There is no ${kind} "${name}".`, names.length ? suggest(name, names) : `Add it under "${kind}s".`)]
+}
+
+function checkModel(team: Team, id: string, agent: Agent): Problem[] {
+  const at = ['agents', id, 'model']
+  const model = modelOf(team, agent)
+  if (model === 'default') return []
+  if (model === 'none') {
+    if (agent.skills.length || agent.connections.length || agent.url || agent.page) return []
+    const fix = 'Give it a model, a skill or a connection.'
+    return [error(at, `"${id}" has no model, skills or connections, so it can do nothing.`, fix)]
+  }
+  if (!model?.id) {
+    const others = `You can also add it under "models", or write provider/id (${PROVIDERS.slice(1).join(', ')}).`
+    const fix = `${suggest(agent.model ?? '', [...Object.keys(team.models), 'none'])} ${others}`
+    return [error(at, `There is no model "${agent.model}".`, fix)]
+  }
+  if (model.provider !== 'openai-compatible' || Object.hasOwn(team.models, agent.model ?? '')) return []
+  return [error(at, `"${agent.model}" has no address.`, 'Add it under "models" with a baseUrl, and name it here.')]
+}
+
+function checkEdges(team: Team, id: string, agent: Agent, kind: 'connections' | 'then'): Problem[] {
+  const seen = new Set<string>()
+  return agent[kind].flatMap(({ to }, index) => {
+    const at = ['agents', id, kind, index]
+    if (to === id) return error(at, `"${id}" names itself in "${kind}".`, 'Remove this edge, or name another agent.')
+    if (seen.has(to)) return error(at, `"${id}" names "${to}" twice in "${kind}".`, 'Remove one of the two.')
+    seen.add(to)
+    return checkName('agent', to, team.agents, at)
+  })
+}
+
+function checkSkills(agentId: string, agent: Agent, isGivenItems: boolean): Problem[] {
+  const seen = new Set<string>()
+  return agent.skills.flatMap((skill, index) => {
+    const at = ['agents', agentId, 'skills', index]
+    const problems = checkPatterns(skill, at, isGivenItems)
+    if (seen.has(skill.id)) {
+      problems.push(error([...at, 'id'], `"${agentId}" has two skills with the id "${skill.id}".`, 'Rename one.'))
+    }
+    seen.add(skill.id)
+    const handlers = HANDLERS.filter((handler) => skill[handler] !== undefined)
+    if (handlers.length !== 1) {
+      const has = handlers.length ? `several handlers: ${handlers.join(', ')}` : 'no handler'
+      problems.push(error(at, `The skill "${skill.id}" has ${has}.`, `Give it exactly one of: ${HANDLERS.join(', ')}.`))
+    }
+    return problems
+  })
+}
+
+function checkPatterns(skill: Skill, at: Path, isGivenItems: boolean): Problem[] {
+  const patterns = skill.patterns.map(parsePattern)
+  const faults = patterns.flatMap((pattern, index) =>
+    'fault' in pattern
+      ? error([...at, 'patterns', index], `The pattern "${skill.patterns[index]}" ${pattern.fault}.`, pattern.fix)
+      : [],
+  )
+  if (faults.length || isGivenItems || patterns.length === 0) return faults
+  const supplied = patterns.map((pattern) => ('names' in pattern ? pattern.names : []))
+  return handlerInputs(skill).flatMap((name): Problem | [] => {
+    const index = supplied.findIndex((names) => !names.includes(name))
+    if (index < 0) return []
+    if (supplied.some((names) => names.includes(name))) {
+      const message = `The pattern "${skill.patterns[index]}" does not supply "${name}", so the skill fails on it.`
+      return { severity: 'warning', at: [...at, 'patterns', index], message, fix: `Add {${name}} to it.` }
+    }
+    const others = [...new Set(supplied.flat())]
+    return error(
+      skill.query ? [...at, 'query', 'sql'] : [...at, 'reply'],
+      `The skill "${skill.id}" uses "${name}", which no pattern supplies.`,
+      others.length ? `${suggest(name, others)} Or add {${name}} to its patterns.` : `Add {${name}} to its patterns.`,
+    )
+  })
+}
+
+/** Depth first, on a stack of its own, so that a long pipeline cannot overflow the call stack. Names the first cycle. */
+function checkCycles(team: Team): Problem[] {
+  const states = new Map<string, 'open' | 'done'>()
+  for (const start of Object.keys(team.agents)) {
+    const trail = states.has(start) ? [] : [{ id: start, next: 0 }]
+    for (let step = trail.at(-1); step; step = trail.at(-1)) {
+      const index = step.next++
+      const to = team.agents[step.id]?.then[index]?.to
+      states.set(step.id, to === undefined ? 'done' : 'open')
+      if (to === undefined) trail.pop()
+      else if (to === step.id || !Object.hasOwn(team.agents, to)) continue
+      else if (!states.has(to)) trail.push({ id: to, next: 0 })
+      else if (states.get(to) === 'open') {
+        const ids = trail.map(({ id }) => id)
+        const cycle = [...ids.slice(ids.indexOf(to)), to].join(' → ')
+        const fix = 'Remove one of these edges. To send work back, use a connection from a manager.'
+        return [error(['agents', step.id, 'then', index], `"then" goes round in a cycle: ${cycle}.`, fix)]
+      }
+    }
+  }
+  return []
+}

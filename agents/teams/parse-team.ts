@@ -1,0 +1,149 @@
+import {
+  type Document,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseDocument,
+  visit,
+  type YAMLError,
+} from 'yaml'
+import { isJsonObject } from '../domain/a2a.ts'
+import { messageOf } from '../domain/refusal.ts'
+import { type Team, type TeamDoc, teamSchema } from '../domain/team.ts'
+import type { Problem } from '../domain/team-file.ts'
+import { leafIssues, shapeProblems } from './shape-problems.ts'
+
+export interface ParsedTeam {
+  yaml: Document.Parsed
+  doc: TeamDoc | null
+  team: Team | null
+  problems: Problem[]
+  lineOf(at: Problem['at']): number
+}
+
+const MAX_VALUES = 500_000
+const QUOTE_IT = 'Put text that has {braces}, ": " or a leading sign in quotes, and close every quote and bracket.'
+const SYNTAX: Partial<Record<YAMLError['code'], { message?: string; fix: string }>> = {
+  TAB_AS_INDENT: { message: 'This line is indented with a tab.', fix: 'Indent with spaces.' },
+  MULTIPLE_DOCS: { message: 'The file holds several YAML documents.', fix: 'Keep one team in a file: remove "---".' },
+  NON_STRING_KEY: { message: 'YAML reads these braces as a mapping.', fix: 'Put the text in quotes: "{{name}}".' },
+  BAD_INDENT: { fix: 'Line it up with its neighbours, and close any bracket that is open above it.' },
+  BLOCK_AS_IMPLICIT_KEY: { fix: 'Line it up with its neighbours. Put text that has ": " in quotes.' },
+  MULTILINE_IMPLICIT_KEY: { fix: 'Write "key: value", with a space after the colon, lined up with its neighbours.' },
+  BAD_DQ_ESCAPE: { message: 'A backslash in double quotes starts an escape.', fix: 'Use single quotes, or "/".' },
+}
+
+/** From text to a team of the right shape. Problems here quote no value from the file, which could be a key. */
+export function parseTeam(text: string): ParsedTeam {
+  const lineCounter = new LineCounter()
+  // The library's own check for repeated keys is quadratic.
+  const yaml = parseDocument(text, {
+    lineCounter,
+    merge: true,
+    stringKeys: true,
+    uniqueKeys: false,
+    prettyErrors: false,
+  })
+  const lineAt = (offset: number) => lineCounter.linePos(offset).line || 1
+  const lineOf = (at: Problem['at']) => lineAt(locate(yaml, at).offset)
+  const refused = (problems: Problem[]) => ({ yaml, lineOf, problems, doc: null, team: null })
+  const fault = (offset: number, message: string, fix: string) =>
+    refused([{ severity: 'error', at: [], line: lineAt(offset), message, fix }])
+
+  const garbled = text.search(/[\0\uFFFD]/)
+  if (garbled >= 0) return fault(garbled, 'The file is not UTF-8 text.', 'Save it with the encoding UTF-8.')
+  // Later errors mostly follow from the first.
+  const [syntax] = yaml.errors
+  if (syntax) {
+    const { message = `This is not valid YAML: ${syntax.message.replace(/: .*/s, '')}.`, fix = QUOTE_IT } =
+      SYNTAX[syntax.code] ?? {}
+    return fault(syntax.pos[0], message, fix)
+  }
+  const misuse = findMisuse(yaml)
+  if (misuse) return fault(...misuse)
+  let value: unknown
+  try {
+    value = yaml.toJS({ maxAliasCount: -1 })
+  } catch (error) {
+    return fault(0, `This is not valid YAML: ${messageOf(error)}.`, 'Let "<<" name the anchor of a mapping.')
+  }
+  let result = teamSchema.safeParse(value, { reportInput: true })
+  if (result.error && respellAsText(yaml, leafIssues(result.error.issues))) {
+    value = yaml.toJS({ maxAliasCount: -1 })
+    result = teamSchema.safeParse(value, { reportInput: true })
+  }
+  if (result.error) return refused(shapeProblems(value, result.error.issues))
+  const [doc, team] = [value as TeamDoc, result.data]
+  // JavaScript lists keys such as "2" first, which would change which agent counts as the first.
+  const agents = locate(yaml, ['agents']).node
+  const first = isMap(agents) ? String(agents.items[0]?.key) : ''
+  if (doc.entry === undefined && Object.keys(team.agents).indexOf(first) > 0) doc.entry = team.entry = first
+  return { yaml, lineOf, problems: [], doc, team }
+}
+
+/** The node at a path, and where the nearest written part of that path starts. */
+function locate(yaml: Document.Parsed, at: readonly PropertyKey[]): { node: unknown; offset: number } {
+  let node: unknown = yaml.contents
+  let offset = yaml.contents?.range[0] ?? 0
+  for (const step of at) {
+    if (isAlias(node)) node = node.resolve(yaml)
+    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && key.value === step) : undefined
+    node = isSeq(node) ? node.items[Number(step)] : pair?.value
+    const start = pair?.key ?? node
+    if (isNode(start)) offset = start.range?.[0] ?? offset
+  }
+  return { node, offset }
+}
+
+/** Where text belongs, `2`, `007` and `true` mean the text that was typed. Says whether it changed any. */
+function respellAsText(yaml: Document.Parsed, issues: ReturnType<typeof leafIssues>): boolean {
+  let changed = false
+  for (const { path, expected } of issues) {
+    const node = expected.includes('string') && locate(yaml, path).node
+    if (!isScalar(node) || node.value === null || isJsonObject(node.value)) continue
+    node.value = node.source
+    changed = true
+  }
+  return changed
+}
+
+/** Repeated keys, and aliases that lead nowhere, into themselves, or to more than a team could need. */
+function findMisuse(yaml: Document.Parsed): [offset: number, message: string, fix: string] | undefined {
+  const anchors = new Map<string, { end: number; valuesBefore: number; values?: number }>()
+  const open: { end: number; valuesBefore: number; values?: number }[] = []
+  let values = 0
+  let found: ReturnType<typeof findMisuse>
+  visit(yaml, {
+    Node(_, node) {
+      const [start = 0, end = 0] = node.range ?? []
+      for (let last = open.at(-1); last && last.end <= start; last = open.at(-1)) {
+        last.values = values - last.valuesBefore
+        open.pop()
+      }
+      if (node.anchor) {
+        const anchor = { end, valuesBefore: values }
+        anchors.set(node.anchor, anchor)
+        open.push(anchor)
+      }
+      const size = isAlias(node) ? anchors.get(node.source)?.values : 1 + (isScalar(node) ? (end - start) / 100 : 0)
+      values += size ?? 0
+      if (size === undefined) {
+        found = [start, 'This alias has no finished anchor above it.', 'Define its &anchor first, or quote the text.']
+      } else if (values > MAX_VALUES) {
+        found = [start, `The file expands to over ${MAX_VALUES} values.`, 'Use fewer aliases within aliases.']
+      } else if (isMap(node)) {
+        const seen = new Set<unknown>()
+        const twice = node.items
+          .map(({ key }) => key)
+          .filter(isScalar)
+          .find(({ value }) => seen.has(value) || !seen.add(value))
+        if (twice) found = [twice.range?.[0] ?? start, `The key "${twice}" is there twice.`, 'Remove or rename one.']
+      }
+      return found && visit.BREAK
+    },
+  })
+  return found
+}

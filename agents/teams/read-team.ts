@@ -1,0 +1,46 @@
+import { statSync } from 'node:fs'
+import { dirname, resolve } from 'node:path'
+import type { Team, TeamDoc } from '../domain/team.ts'
+import { checkTeam } from '../domain/team-check.ts'
+import type { Problem } from '../domain/team-file.ts'
+import { parseTeam } from './parse-team.ts'
+import { skillFiles } from './skill-files.ts'
+import { MAX_TEAM_BYTES, readTeamText } from './team-text.ts'
+
+/** `doc` and `team` are there whenever the shape is right, even with problems. Problems come in the order of lines. */
+export function readTeamFile(path: string): {
+  revision: string
+  doc: TeamDoc | null
+  team: Team | null
+  problems: Problem[]
+} {
+  const { text, revision } = readTeamText(path)
+  if (text === null) {
+    const message = `The file is over ${MAX_TEAM_BYTES / 1e6} MB, the limit for a team.`
+    const fix = 'Check that this is the team file. Keep data in files beside it.'
+    return { revision, doc: null, team: null, problems: [{ severity: 'error', at: [], line: 1, message, fix }] }
+  }
+  const { doc, team, problems, lineOf } = parseTeam(text)
+  const found = team ? [...checkTeam(team), ...missingFiles(team, dirname(path))] : problems
+  const located = found.map((problem) => ({ ...problem, line: problem.line ?? lineOf(problem.at) }))
+  return { revision, doc, team, problems: located.sort((a, b) => a.line - b.line) }
+}
+
+function missingFiles(team: Team, dir: string): Problem[] {
+  return skillFiles(team)
+    .filter(({ file }) => !isFile(resolve(dir, file)))
+    .map(({ file, at }) => ({
+      severity: 'error',
+      at,
+      message: `There is no file "${file}".`,
+      fix: `Put it at ${resolve(dir, file)}, or correct the path, which is relative to the team file.`,
+    }))
+}
+
+function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile()
+  } catch {
+    return false
+  }
+}
