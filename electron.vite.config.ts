@@ -1,0 +1,59 @@
+import { resolve } from 'node:path'
+import react from '@vitejs/plugin-react'
+import { defineConfig } from 'electron-vite'
+import { outDir } from './scripts/out-dir.js'
+
+const source = (path: string) => resolve(import.meta.dirname, path)
+
+export default defineConfig({
+  main: {
+    build: {
+      outDir: resolve(outDir, 'main'),
+      target: 'node24',
+      // One bundled file loads faster than the hundreds of small ones that these libraries ship as.
+      externalizeDeps: {
+        exclude: [
+          '@orpc/contract',
+          '@orpc/server',
+          'commander',
+          'env-paths',
+          'eventsource-parser',
+          'uuid',
+          'yaml',
+          'zod',
+        ],
+      },
+      rolldownOptions: {
+        input: {
+          desktop: source('main/desktop/main.ts'),
+          cli: source('main/cli/main.ts'),
+          'skill-process': source('agents/skills/skill-process.ts'),
+        },
+        // Chunks lie beside the entries, so that `import.meta.dirname` is the same folder in all of them.
+        output: { chunkFileNames: '[name]-[hash].js' },
+      },
+    },
+  },
+  preload: {
+    build: {
+      outDir: resolve(outDir, 'preload'),
+      rolldownOptions: {
+        input: source('preload/preload.ts'),
+        // A sandboxed preload cannot be an ES module.
+        output: { format: 'cjs', entryFileNames: '[name].cjs' },
+      },
+    },
+  },
+  renderer: {
+    root: source('renderer'),
+    plugins: [react()],
+    build: {
+      outDir: resolve(outDir, 'renderer'),
+      minify: true,
+      // The content security policy allows no fonts from data: addresses.
+      assetsInlineLimit: 0,
+      chunkSizeWarningLimit: 1500,
+      rolldownOptions: { input: source('renderer/index.html') },
+    },
+  },
+})

@@ -1,0 +1,40 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { existsSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { Refusal } from '../../agents/domain/refusal.ts'
+import { canStart, ELECTRON_FLAGS, electronEnv, hasDisplay, obtainElectron } from '../desktop/runtime.ts'
+
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
+
+/** Opens the window or, where there can be none, offers the same in a browser. */
+export async function openCommand(team: string | undefined, options: { data?: string }): Promise<void> {
+  if (team && !existsSync(team)) {
+    throw new Refusal('not-found', `"${team}" is neither a team file nor a command. See switchboard --help.`)
+  }
+  const obstacle = await runWindow(team, options.data)
+  if (!obstacle) return
+  console.error(`${obstacle}, so Switchboard will run in a browser instead.`)
+  const { serveCommand } = await import('./serve-command.ts')
+  await serveCommand(team, { data: options.data })
+}
+
+/** Lasts as long as the window. Gives the reason if it could not open. */
+async function runWindow(team: string | undefined, data: string | undefined): Promise<string | undefined> {
+  if (!hasDisplay()) return 'There is no display'
+  const electron = obtainElectron()
+  if (!electron) return 'Electron’s binary could not be had (“npx install-electron” shows why)'
+
+  const args = [...ELECTRON_FLAGS, join(import.meta.dirname, 'desktop.js')]
+  if (data) args.push(`--data=${resolve(data)}`)
+  if (team) args.push(resolve(team))
+  const child = spawn(electron, args, { stdio: 'inherit', env: electronEnv() })
+  const passOn = (signal: NodeJS.Signals) => child.kill(signal)
+  for (const signal of SIGNALS) process.on(signal, passOn)
+  const [status] = await once(child, 'exit').catch(() => [1])
+  for (const signal of SIGNALS) process.off(signal, passOn)
+
+  if (status !== 0 && !child.killed && !canStart(electron)) return 'Electron cannot start on this machine'
+  process.exitCode = status ?? 1
+  return undefined
+}

@@ -1,0 +1,24 @@
+import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { net, protocol } from 'electron'
+import { RENDERER_HEADERS, rendererDir } from '../server/renderer-files.ts'
+
+export const APP_URL = 'app://switchboard/'
+
+/** A scheme of our own gives the page a true origin. Under file:, `'self'` would mean every file on the disk. */
+export function registerAppScheme(): void {
+  protocol.registerSchemesAsPrivileged([
+    { scheme: 'app', privileges: { standard: true, secure: true, codeCache: true } },
+  ])
+}
+
+export function serveRenderer(): void {
+  protocol.handle('app', async (request) => {
+    // Parsing has resolved any `..`, and the path stays encoded, so it cannot leave the folder.
+    const { pathname } = new URL(request.url)
+    const path = join(rendererDir, pathname === '/' ? 'index.html' : pathname)
+    const file = await net.fetch(pathToFileURL(path).href).catch(() => null)
+    if (!file) return new Response(null, { status: 404 })
+    return new Response(file.body, { headers: { ...Object.fromEntries(file.headers), ...RENDERER_HEADERS } })
+  })
+}

@@ -1,0 +1,78 @@
+import { mkdirSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { parseArgs } from 'node:util'
+import { RPCHandler } from '@orpc/server/message-port'
+import { app, dialog, Menu } from 'electron'
+import { messageOf } from '../../agents/domain/refusal.ts'
+import { defaultDataDir, openWorkbench } from '../open-workbench.ts'
+import { createRouter } from '../rpc/router.ts'
+import { registerAppScheme, serveRenderer } from './app-protocol.ts'
+import { pickTeam } from './dialogs.ts'
+import { systemKeychain } from './keychain.ts'
+import { buildMenu } from './menu.ts'
+import { quitWithWindow } from './quit.ts'
+import { openWindow } from './window.ts'
+
+function readArguments(): { dataDir: string; team?: string } {
+  // Not strict, since Chromium's own switches come on the same command line.
+  const { values, positionals } = parseArgs({
+    args: process.argv.slice(1),
+    options: { data: { type: 'string' } },
+    strict: false,
+  })
+  // Unless it is packaged, Electron is first given the script to run.
+  const team = positionals[process.defaultApp ? 1 : 0]
+  return {
+    dataDir: resolve(typeof values.data === 'string' ? values.data : defaultDataDir()),
+    team: team && resolve(team),
+  }
+}
+
+async function start(): Promise<void> {
+  const { dataDir, team } = readArguments()
+  const userData = join(dataDir, 'window')
+  mkdirSync(userData, { recursive: true, mode: 0o700 })
+  app.setName('Switchboard')
+  app.setPath('userData', userData)
+  // The lock lies in userData, so each data folder has its own.
+  if (!app.requestSingleInstanceLock({ team })) return app.exit()
+  registerAppScheme()
+  await app.whenReady()
+
+  const workbench = openWorkbench({ dataDir, keychain: systemKeychain() })
+  serveRenderer()
+  const window = openWindow()
+  quitWithWindow(window, workbench)
+
+  let startPath = team
+  window.webContents.ipc.on('switchboard:port', ({ ports: [port] }) => {
+    if (!port) return
+    const router = createRouter(workbench, { kind: 'desktop', startPath, pickTeam: () => pickTeam(window) })
+    // A later reload shows the team that is open by then.
+    startPath = undefined
+    new RPCHandler(router).upgrade(port)
+    port.start()
+  })
+
+  function showTeam(path: string | null | undefined): void {
+    if (!path) return
+    startPath = path
+    window.reload()
+  }
+
+  Menu.setApplicationMenu(buildMenu(window, { dataDir, openTeam: () => pickTeam(window).then(showTeam) }))
+  app.on('second-instance', (_event, _argv, _cwd, sent) => {
+    if (window.isDestroyed()) return
+    showTeam((sent as { team?: string }).team)
+    if (window.isMinimized()) window.restore()
+    window.focus()
+  })
+}
+
+// Not awaited: Electron becomes ready only after its entry module has finished.
+start().catch(async (error) => {
+  console.error(`Switchboard could not start: ${messageOf(error)}`)
+  await app.whenReady()
+  dialog.showErrorBox('Switchboard could not start', messageOf(error))
+  app.exit(1)
+})

@@ -1,0 +1,38 @@
+import { app, type BrowserWindow } from 'electron'
+import type { Workbench } from '../../agents/workbench.ts'
+import { confirmQuit } from './dialogs.ts'
+
+/** Closing the window ends the program, on macOS too: nothing spends money with no window to show it. */
+export function quitWithWindow(window: BrowserWindow, workbench: Workbench): void {
+  let agreed = false
+  let asking = false
+
+  window.on('close', async (event) => {
+    if (agreed || !workbench.busy) return
+    event.preventDefault()
+    if (asking) return
+    asking = true
+    agreed = await confirmQuit(window)
+    asking = false
+    if (agreed) app.quit()
+  })
+
+  // Whoever sends a signal is not at the window to answer a question.
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+    process.on(signal, () => {
+      agreed = true
+      app.quit()
+    })
+  }
+
+  app.once('will-quit', async (event) => {
+    event.preventDefault()
+    try {
+      await workbench.close()
+      app.exit()
+    } catch (error) {
+      console.error(error)
+      app.exit(1)
+    }
+  })
+}
