@@ -1,0 +1,36 @@
+// Runs the window journeys in the best host that this machine has. Arguments go to Playwright.
+// With SWITCHBOARD_TEST_HOST set to electron or chromium, it runs them there or fails.
+import { spawnSync } from 'node:child_process'
+import { fileURLToPath } from 'node:url'
+import { canStart, hasDisplay, obtainElectron } from '../main/desktop/runtime.ts'
+import { findChromium, onPath } from './find-program.ts'
+
+function whyNotElectron(): string | undefined {
+  if (!hasDisplay() && !onPath('xvfb-run')) return 'there is neither a display nor xvfb-run'
+  const electron = obtainElectron()
+  if (!electron) return 'its binary could not be had'
+  return canStart(electron) ? undefined : 'it cannot start on this machine'
+}
+
+function runIn(host: 'electron' | 'chromium'): never {
+  console.log(`Running the window journeys in ${host === 'electron' ? 'Electron' : 'Chromium'}.`)
+  const playwright = [fileURLToPath(import.meta.resolve('@playwright/test/cli')), 'test', ...process.argv.slice(2)]
+  const [program, args] =
+    host === 'electron' && !hasDisplay()
+      ? ['xvfb-run', ['-a', '-s', '-screen 0 1600x1000x24', process.execPath, ...playwright]]
+      : [process.execPath, playwright]
+  const env = { ...process.env, SWITCHBOARD_TEST_HOST: host }
+  process.exit(spawnSync(program, args, { stdio: 'inherit', env }).status ?? 1)
+}
+
+const required = process.env.SWITCHBOARD_TEST_HOST
+
+if (required !== 'chromium') {
+  const obstacle = whyNotElectron()
+  if (!obstacle) runIn('electron')
+  console.log(`The window journeys cannot run in Electron: ${obstacle}.`)
+  if (required) process.exit(1)
+}
+if (findChromium()) runIn('chromium')
+console.log('SKIPPED the window journeys: no Chromium was found. Install one, or set CHROME_PATH to its program.')
+process.exit(required ? 1 : 0)
