@@ -4,6 +4,7 @@ import type { RunView } from '../../agents/domain/run-view.ts'
 import { hasEnded } from '../../agents/domain/task-state.ts'
 import { teamId } from '../../agents/domain/team.ts'
 import { api } from '../api.ts'
+import { clearSelection, useSelection } from '../shell/selection.ts'
 import { useTeam } from '../team/team-store.ts'
 import { onChanges } from './changes.ts'
 import { coalesce, keepListening } from './keep-listening.ts'
@@ -25,6 +26,7 @@ export function showRun(runId: string | null): void {
   if (runId === following?.runId) return
   following?.stop.abort()
   following = undefined
+  if (useSelection.getState().taskId) clearSelection()
   if (runId === null) {
     useRun.setState({ run: null })
     return

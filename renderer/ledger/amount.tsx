@@ -1,0 +1,19 @@
+import { formatCost, type Spend } from '../../agents/domain/cost.ts'
+import { exactUsd, formatUsd } from '../../agents/domain/money.ts'
+
+const BASIS_NOTES = {
+  reported: '',
+  estimated: ', estimated because the server did not report all of its usage',
+  unknown: ' is known; the rest was not reported',
+}
+
+/** A cost, rounded for reading, with the exact figure as its tooltip. */
+export function Cost({ of }: { of: Pick<Spend, 'costNano' | 'basis'> }) {
+  const nothingKnown = of.basis === 'unknown' && of.costNano === 0
+  const title = nothingKnown ? 'The cost was not reported' : `$${exactUsd(of.costNano)}${BASIS_NOTES[of.basis]}`
+  return <span title={title}>{formatCost(of)}</span>
+}
+
+export function Usd({ nano }: { nano: number }) {
+  return <span title={`$${exactUsd(nano)}`}>{formatUsd(nano)}</span>
+}

@@ -1,0 +1,64 @@
+import { addSpend, NO_SPEND } from '../../agents/domain/cost.ts'
+import type { LedgerRow, WalletView } from '../../agents/domain/reports.ts'
+import { agentName, type TeamDoc } from '../../agents/domain/team.ts'
+
+export interface LedgerLine extends LedgerRow {
+  name: string
+  /** Missing for an agent that the team no longer has. */
+  wallet?: WalletView
+}
+
+export const COLUMNS = {
+  Agent: (line) => line.name,
+  Payer: (line) => line.wallet?.owner ?? '',
+  Calls: (line) => line.spend.calls,
+  Input: (line) => line.spend.inputTokens,
+  Cached: (line) => line.spend.cachedInputTokens,
+  Output: (line) => line.spend.outputTokens,
+  Cost: (line) => line.spend.costNano,
+  'Fees paid': (line) => line.feesPaidNano,
+  Earned: (line) => line.feesEarnedNano,
+  Wallet: (line) => line.wallet?.leftNano ?? 0,
+} satisfies Record<string, (line: LedgerLine) => string | number>
+
+export type Column = keyof typeof COLUMNS
+
+export interface Sort {
+  column: Column
+  direction: 'ascending' | 'descending'
+}
+
+const NO_ROW = { spend: NO_SPEND, feesPaidNano: 0, feesEarnedNano: 0 }
+
+/** A line for each agent of the team, and for each former one that has entries. Unsorted, they are in file order. */
+export function ledgerLines(
+  agents: TeamDoc['agents'],
+  rows: LedgerRow[],
+  wallets: Record<string, WalletView>,
+  sort: Sort | undefined,
+): LedgerLine[] {
+  const byAgent = new Map(rows.map((row) => [row.agent, row]))
+  const lines = [...new Set([...Object.keys(agents ?? {}), ...byAgent.keys()])].map((agent) => ({
+    ...(byAgent.get(agent) ?? NO_ROW),
+    agent,
+    name: agentName(agent, agents?.[agent]),
+    wallet: wallets[agent],
+  }))
+  if (!sort) return lines
+  const sign = sort.direction === 'ascending' ? 1 : -1
+  return lines.sort((first, second) => {
+    const [a, b] = [first, second].map((line) => COLUMNS[sort.column](line))
+    return sign * (typeof a === 'number' && typeof b === 'number' ? a - b : String(a).localeCompare(String(b)))
+  })
+}
+
+export function totalOf(rows: LedgerRow[]): Omit<LedgerRow, 'agent'> {
+  return rows.reduce(
+    (sum, row) => ({
+      spend: addSpend(sum.spend, row.spend),
+      feesPaidNano: sum.feesPaidNano + row.feesPaidNano,
+      feesEarnedNano: sum.feesEarnedNano + row.feesEarnedNano,
+    }),
+    NO_ROW,
+  )
+}

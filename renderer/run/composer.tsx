@@ -1,0 +1,97 @@
+import { ArrowUp, MessageSquarePlus, Square } from 'lucide-react'
+import { useEffect, useRef } from 'react'
+import { hasEnded, isPaused } from '../../agents/domain/task-state.ts'
+import { entryOf } from '../../agents/domain/team.ts'
+import { api } from '../api.ts'
+import { openModelDialog, useSettings } from '../settings/settings-store.ts'
+import { useTeam } from '../team/team-store.ts'
+import { Button } from '../ui/button.tsx'
+import { showError } from '../ui/toast.tsx'
+import { useAgentName } from './agent-names.ts'
+import styles from './composer.module.css'
+import { dismissRefusal, sendPrompt, useComposer } from './composer-store.ts'
+import { Notice } from './notice.tsx'
+import { showRun, useRun } from './run-store.ts'
+import { submitOnEnter } from './submit-on-enter.ts'
+import { ignoreRepeatClick } from './wait-card.tsx'
+
+export function Composer() {
+  const { prompt, starting } = useComposer()
+  const runId = useRun(({ run }) => run?.runId)
+  const state = useRun(({ run }) => run?.state)
+  const entry = useAgentName(useTeam(({ doc }) => (doc && entryOf(doc)) ?? 'the team'))
+  const box = useRef<HTMLTextAreaElement>(null)
+  const going = state !== undefined && !hasEnded(state)
+  const idle = state ? 'Ask a follow-up…' : `Ask ${entry === 'The team' ? 'the team' : entry}…`
+  const busy = state && isPaused(state) ? 'The run is waiting for you, above' : 'Write your next prompt…'
+
+  function startAfresh() {
+    showRun(null)
+    box.current?.focus()
+  }
+
+  return (
+    <div className={styles.foot}>
+      <Refused />
+      <form
+        className={styles.composer}
+        // Stop takes the place of Send, under the same pointer.
+        onClickCapture={ignoreRepeatClick}
+        onSubmit={(event) => {
+          event.preventDefault()
+          if (!going) void sendPrompt(prompt)
+        }}
+      >
+        <textarea
+          ref={box}
+          aria-label="Prompt"
+          placeholder={going ? busy : idle}
+          value={prompt}
+          onChange={(event) => useComposer.setState({ prompt: event.target.value })}
+          onKeyDown={submitOnEnter}
+        />
+        <div className={styles.actions}>
+          {runId ? (
+            <Button variant="ghost" size="small" icon={MessageSquarePlus} onClick={startAfresh}>
+              New conversation
+            </Button>
+          ) : (
+            <span className={styles.hint}>Shift+Enter for a new line</span>
+          )}
+          {going && runId ? (
+            <Button key="stop" variant="danger" icon={Square} onClick={() => api.runs.stop({ runId }).catch(showError)}>
+              Stop run
+            </Button>
+          ) : (
+            <Button type="submit" variant="primary" icon={ArrowUp} disabled={starting || !prompt.trim()}>
+              Send
+            </Button>
+          )}
+        </div>
+      </form>
+    </div>
+  )
+}
+
+function Refused() {
+  const refusal = useComposer((state) => state.refusal)
+  // A change to the team or the settings may be the remedy, and the refusal is then old news.
+  useEffect(() => useTeam.subscribe((now, before) => now.doc !== before.doc && dismissRefusal()), [])
+  useEffect(() => useSettings.subscribe((now, before) => now.settings !== before.settings && dismissRefusal()), [])
+  if (!refusal) return null
+  const remedy = REMEDIES[refusal.code ?? '']
+  const action = remedy && (
+    <Button size="small" variant="primary" onClick={remedy.apply}>
+      {remedy.label}
+    </Button>
+  )
+  return (
+    <Notice tone={remedy ? 'warn' : 'danger'} action={action}>
+      {refusal.message}
+    </Notice>
+  )
+}
+
+const REMEDIES: Record<string, { label: string; apply: () => void }> = {
+  'no-model': { label: 'Set up a model', apply: () => openModelDialog() },
+}

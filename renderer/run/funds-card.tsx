@@ -1,0 +1,74 @@
+import { useRef, useState } from 'react'
+import { exactUsd } from '../../agents/domain/money.ts'
+import type { TaskView } from '../../agents/domain/run-view.ts'
+import type { Shortfall } from '../../agents/domain/task-state.ts'
+import { api } from '../api.ts'
+import { readDollars } from '../ledger/dollars.ts'
+import { topUp } from '../ledger/wallet-store.ts'
+import { saveSettings, useSettings } from '../settings/settings-store.ts'
+import { flushTeam } from '../team/team-store.ts'
+import { Button } from '../ui/button.tsx'
+import { Field, Input } from '../ui/field.tsx'
+import { useAgentName } from './agent-names.ts'
+import { useRun } from './run-store.ts'
+import { useAction } from './use-action.ts'
+import { WaitCard } from './wait-card.tsx'
+import styles from './waits.module.css'
+
+const DOLLAR_NANO = 1e9
+
+interface FundsCardProps {
+  runId: string
+  task: TaskView
+  question: string
+  shortfall: Shortfall
+}
+
+export function FundsCard({ runId, task, question, shortfall: { scope, agent, neededNano } }: FundsCardProps) {
+  const runCapNano = useRun(({ run }) => run?.capNano ?? 0)
+  const monthlyCapNano = useSettings(({ settings }) => settings?.monthlyCapNano ?? 0)
+  const payer = useAgentName(agent)
+  const { label, button, nowNano } = {
+    wallet: { label: `Add to ${payer}’s wallet ($)`, button: 'Top up and go on', nowNano: 0 },
+    run: { label: 'New cap for this run ($)', button: 'Raise and go on', nowNano: runCapNano },
+    folder: { label: 'New monthly cap, all teams ($)', button: 'Raise and go on', nowNano: monthlyCapNano },
+  }[scope]
+  const [typed, setTyped] = useState<string>()
+  const amount = typed ?? exactUsd(Math.ceil((nowNano + neededNano) / DOLLAR_NANO) * DOLLAR_NANO)
+  const { act, busy, failure } = useAction()
+  // If the money went in and the resume then failed, another try must not add it again.
+  const added = useRef(false)
+
+  async function resume(capNano?: number) {
+    await flushTeam()
+    await api.runs.resume({ runId, capNano })
+    added.current = false
+    setTyped(undefined)
+  }
+
+  async function fund() {
+    if (added.current) return resume()
+    const nano = readDollars(amount, nowNano + 1)
+    if (scope === 'run') return resume(nano)
+    await (scope === 'wallet' ? topUp(agent, nano) : saveSettings({ monthlyCapNano: nano }))
+    added.current = true
+    await resume()
+  }
+
+  return (
+    <WaitCard task={task} says="is short of funds" failure={failure} onSubmit={() => act(fund)}>
+      <p className={styles.question}>{question}</p>
+      <Field label={label}>
+        <Input inputMode="decimal" value={amount} onChange={(event) => setTyped(event.target.value)} />
+      </Field>
+      <fieldset className={styles.actions} disabled={busy}>
+        <Button type="submit" size="small" variant="primary">
+          {button}
+        </Button>
+        <Button size="small" title="If the money has been found elsewhere" onClick={() => act(() => resume())}>
+          Try again
+        </Button>
+      </fieldset>
+    </WaitCard>
+  )
+}

@@ -1,0 +1,72 @@
+import { Component, memo, type ReactNode } from 'react'
+import ReactMarkdown, { type Components } from 'react-markdown'
+import remarkGfm from 'remark-gfm'
+import remend from 'remend'
+import styles from './markdown.module.css'
+import { markdownBlocks } from './markdown-blocks.ts'
+
+/** Parsing is slower than linear on some input, so a longer piece stays plain text. */
+const MAX_PARSED_CHARS = 40_000
+/** A growing piece longer than this is parsed again only after each further stride. */
+const LONG_BLOCK_CHARS = 4096
+const STRIDE_CHARS = 512
+
+const PLUGINS = [remarkGfm]
+const COMPONENTS: Components = {
+  a: ({ href, children }) =>
+    href ? (
+      <a href={href} title={href} target="_blank" rel="noreferrer noopener">
+        {children}
+      </a>
+    ) : (
+      <span>{children}</span>
+    ),
+  // Loading an image would tell its host what the address holds, and a model chooses the address.
+  img: ({ alt }) => <span className={styles.image}>[image{alt ? `: ${alt}` : ''}]</span>,
+}
+
+function safeUrl(url: string): string {
+  return /^(https?:\/\/|mailto:)/i.test(url) ? url : ''
+}
+
+/** Text nested thousands deep overflows the parser's stack. It is then shown as it came. */
+class PlainOnError extends Component<{ plain: ReactNode; children: ReactNode }, { failed: boolean }> {
+  override state = { failed: false }
+
+  static getDerivedStateFromError() {
+    return { failed: true }
+  }
+
+  override render() {
+    return this.state.failed ? this.props.plain : this.props.children
+  }
+}
+
+const Block = memo(function Block({ text, growing }: { text: string; growing: boolean }) {
+  const plain = <p className={styles.plain}>{text}</p>
+  if (text.length > MAX_PARSED_CHARS) return plain
+  return (
+    <PlainOnError plain={plain}>
+      <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS} urlTransform={safeUrl}>
+        {growing ? remend(text, { linkMode: 'text-only', katex: false }) : text}
+      </ReactMarkdown>
+    </PlainOnError>
+  )
+})
+
+function paced(block: string): string {
+  return block.length > LONG_BLOCK_CHARS ? block.slice(0, block.length - (block.length % STRIDE_CHARS)) : block
+}
+
+export default function Markdown({ text, streaming }: { text: string; streaming: boolean }) {
+  // A finished text is parsed whole, because a reference link may be defined far from its use.
+  const blocks = streaming || text.length > MAX_PARSED_CHARS ? markdownBlocks(text) : [text]
+  return (
+    <div className={styles.markdown} data-streaming={streaming || undefined}>
+      {blocks.map((block, index) => {
+        const growing = streaming && index === blocks.length - 1
+        return <Block key={index} text={growing ? paced(block) : block} growing={growing} />
+      })}
+    </div>
+  )
+}

@@ -1,0 +1,39 @@
+import { Play } from 'lucide-react'
+import type { RunView } from '../../agents/domain/run-view.ts'
+import { api } from '../api.ts'
+import { Button } from '../ui/button.tsx'
+import { showError } from '../ui/toast.tsx'
+import { Notice } from './notice.tsx'
+import { useAction } from './use-action.ts'
+
+/** Why a run did not complete, and the way on where there is one. */
+export function Outcome({ run }: { run: RunView }) {
+  const { act, busy } = useAction()
+  const reason = run.tasks[run.rootTaskId]?.statusText
+  switch (run.state) {
+    case 'failed':
+    case 'rejected':
+      return (
+        <Notice tone="danger">
+          <strong>{run.state === 'failed' ? 'Failed.' : 'Rejected.'}</strong> {reason}
+        </Notice>
+      )
+    case 'canceled':
+      return <Notice tone="info">{reason ?? 'Stopped.'}</Notice>
+    case 'interrupted': {
+      const resume = () => act(() => api.runs.resume({ runId: run.runId }).catch(showError))
+      const action = (
+        <Button size="small" variant="primary" icon={Play} disabled={busy} onClick={resume}>
+          Resume
+        </Button>
+      )
+      return (
+        <Notice tone="warn" action={action}>
+          The program that ran this was closed. Finished steps are kept, and are not paid for again.
+        </Notice>
+      )
+    }
+    default:
+      return null
+  }
+}

@@ -1,0 +1,33 @@
+import type { TaskView } from '../../agents/domain/run-view.ts'
+import { Button } from '../ui/button.tsx'
+import { Textarea } from '../ui/field.tsx'
+import { submitOnEnter } from './submit-on-enter.ts'
+import { useAction } from './use-action.ts'
+import { WaitCard } from './wait-card.tsx'
+import { sendAnswer, setReply, useReplies, waitKey } from './wait-store.ts'
+import styles from './waits.module.css'
+
+export function QuestionCard({ task, question }: { task: TaskView; question: string }) {
+  const reply = useReplies((replies) => replies[waitKey(task)])
+  const { act, failure } = useAction()
+  const text = reply?.kind === 'text' ? reply.text : ''
+  const send = () => text.trim() && act(() => sendAnswer(task, { kind: 'text', text }))
+  return (
+    <WaitCard task={task} says="asks" failure={failure} onSubmit={send}>
+      <p className={styles.question}>{question}</p>
+      <div className={styles.inline}>
+        <Textarea
+          aria-label="Your answer"
+          placeholder="Your answer"
+          value={text}
+          disabled={reply?.kind === 'sent'}
+          onChange={(event) => setReply(task, { kind: 'text', text: event.target.value })}
+          onKeyDown={submitOnEnter}
+        />
+        <Button type="submit" variant="primary" disabled={!text.trim()}>
+          Answer
+        </Button>
+      </div>
+    </WaitCard>
+  )
+}

@@ -1,0 +1,69 @@
+import { useLayoutEffect } from 'react'
+import { type RunView, waitingTasks } from '../../agents/domain/run-view.ts'
+import { Answer } from './answer.tsx'
+import { Composer } from './composer.tsx'
+import { EarlierTurns } from './earlier-turns.tsx'
+import { Notice } from './notice.tsx'
+import { Outcome } from './outcome.tsx'
+import styles from './run-panel.module.css'
+import { useRun } from './run-store.ts'
+import { TaskTree } from './task-tree.tsx'
+import { useStickToBottom } from './use-stick-to-bottom.ts'
+import { Waits } from './waits.tsx'
+import { Welcome } from './welcome.tsx'
+
+export function RunPanel() {
+  const contextId = useRun(({ run }) => run?.contextId)
+  return (
+    <>
+      {contextId === undefined ? <Welcome /> : <Conversation key={contextId} />}
+      <Composer />
+    </>
+  )
+}
+
+function Conversation() {
+  const run = useRun((state) => state.run)
+  const { scroller, content, stuck } = useStickToBottom()
+  const waiting = run ? waitingTasks(run) : []
+  const waits = waiting.length > 0
+  const runId = run?.runId
+
+  useLayoutEffect(() => {
+    if (runId) stuck.current = true
+  }, [runId, stuck])
+
+  // A wait matters more than the words below it, so the view rests on it until all are answered.
+  useLayoutEffect(() => {
+    if (!waits || !runId) return
+    if (stuck.current) content.current?.querySelector('[data-wait]')?.scrollIntoView({ block: 'nearest' })
+    stuck.current = false
+    return () => {
+      stuck.current = true
+    }
+  }, [waits, runId, stuck, content])
+
+  return (
+    <div ref={scroller} className={styles.scroller}>
+      <div ref={content} className={styles.turn}>
+        {run && <EarlierTurns teamId={run.teamId} contextId={run.contextId} runId={run.runId} />}
+        {run && <Turn key={run.runId} run={run} waiting={waiting} />}
+      </div>
+    </div>
+  )
+}
+
+function Turn({ run, waiting }: { run: RunView; waiting: ReturnType<typeof waitingTasks> }) {
+  return (
+    <>
+      <p className={styles.prompt}>{run.prompt}</p>
+      <TaskTree rootTaskId={run.rootTaskId} />
+      {waiting.length > 0 && <Waits runId={run.runId} waiting={waiting} />}
+      <Answer run={run} />
+      {run.notes.length > 0 && (
+        <Notice tone="info">{[...new Set(run.notes.map(({ text }) => text))].join('\n')}</Notice>
+      )}
+      <Outcome run={run} />
+    </>
+  )
+}

@@ -1,0 +1,113 @@
+import { memo, useEffect, useState } from 'react'
+import type { TaskView } from '../../agents/domain/run-view.ts'
+import { hasEnded, isPaused } from '../../agents/domain/task-state.ts'
+import { Cost } from '../ledger/amount.tsx'
+import { selectTask, useSelection } from '../shell/selection.ts'
+import { Button } from '../ui/button.tsx'
+import { formatDuration } from '../ui/duration.ts'
+import { StateIcon } from '../ui/state.tsx'
+import { useAgentName } from './agent-names.ts'
+import { useRun } from './run-store.ts'
+import { TaskDetail } from './task-detail.tsx'
+import styles from './task-tree.module.css'
+import { formatCount } from './wording.ts'
+
+/** A wide fan-out must not push the waits and the answer out of reach. */
+const FIRST_CHILDREN = 12
+const MORE_CHILDREN = 100
+
+export function TaskTree({ rootTaskId }: { rootTaskId: string }) {
+  return (
+    <ul className={styles.tree} aria-label="Delegation tree">
+      <TaskBranch id={rootTaskId} />
+    </ul>
+  )
+}
+
+const TaskBranch = memo(function TaskBranch({ id }: { id: string }) {
+  const task = useRun(({ run }) => run?.tasks[id])
+  const [open, setOpen] = useState(false)
+  const [shown, setShown] = useState(FIRST_CHILDREN)
+  if (!task) return null
+  const hidden = task.children.length - shown
+  return (
+    <li>
+      <TaskRow task={task} open={open} onToggle={() => setOpen(!open)} />
+      {open ? <TaskDetail task={task} /> : <Reason task={task} />}
+      {task.children.length > 0 && (
+        <ul className={styles.children}>
+          {task.children.slice(0, shown).map((child) => (
+            <TaskBranch key={child} id={child} />
+          ))}
+          {hidden > 0 && (
+            <li>
+              <Button variant="ghost" size="small" onClick={() => setShown(shown + MORE_CHILDREN)}>
+                Show {hidden > MORE_CHILDREN && `${MORE_CHILDREN} of `}
+                {formatCount(hidden)} more
+              </Button>
+            </li>
+          )}
+        </ul>
+      )}
+    </li>
+  )
+})
+
+function TaskRow({ task, open, onToggle }: { task: TaskView; open: boolean; onToggle: () => void }) {
+  const name = useAgentName(task.agent)
+  const interrupted = useRun(({ run }) => run?.state === 'interrupted')
+  const selected = useSelection(({ taskId, agentIds, edge }) => {
+    if (edge) return edge.to === task.agent && edge.via === task.via && task.senders.includes(edge.from)
+    return taskId ? taskId === task.id : agentIds.includes(task.agent)
+  })
+  const state = interrupted && !hasEnded(task.state) && !isPaused(task.state) ? 'interrupted' : task.state
+  return (
+    <button
+      type="button"
+      className={styles.row}
+      aria-expanded={open}
+      aria-current={selected || undefined}
+      onClick={() => {
+        onToggle()
+        selectTask(task.id, task.agent)
+      }}
+    >
+      <StateIcon state={state} />
+      <span className={styles.name}>{name}</span>
+      <span className={styles.request}>{task.parentId && task.request}</span>
+      {task.total.calls > 0 && (
+        <span className={styles.cost}>
+          <Cost of={task.own} />
+          {task.children.length > 0 && (
+            <>
+              {' own · '}
+              <Cost of={task.total} /> in all
+            </>
+          )}
+        </span>
+      )}
+      <span className={styles.time}>
+        {task.endedAt !== undefined && formatDuration(task.endedAt - task.openedAt)}
+        {state === 'working' && <Elapsed since={task.openedAt} />}
+        {state === 'submitted' && 'queued'}
+        {isPaused(state) && 'waits'}
+      </span>
+    </button>
+  )
+}
+
+function Elapsed({ since }: { since: number }) {
+  const [now, setNow] = useState(Date.now)
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), 1000)
+    return () => clearInterval(timer)
+  }, [])
+  const seconds = Math.max(0, Math.floor((now - since) / 1000))
+  return seconds < 60 ? `${seconds} s` : formatDuration(seconds * 1000)
+}
+
+/** The root's reason is the run's, and is told below the tree. */
+function Reason({ task }: { task: TaskView }) {
+  const failed = task.state === 'failed' || task.state === 'rejected'
+  return failed && task.parentId && task.statusText ? <p className={styles.reason}>{task.statusText}</p> : null
+}

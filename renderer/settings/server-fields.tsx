@@ -1,0 +1,74 @@
+import type { ModelSpec } from '../../agents/domain/team.ts'
+import { api } from '../api.ts'
+import { announceChange } from '../run/changes.ts'
+import { useLive } from '../run/use-live.ts'
+import { Field, FieldRow, Input } from '../ui/field.tsx'
+import { showError } from '../ui/toast.tsx'
+import { Choice } from './choice.tsx'
+import { presetDraft, readServer, withAddress } from './model-draft.ts'
+import { OTHER, PRESETS } from './presets.ts'
+import styles from './settings.module.css'
+import { type ModelForm, useModelFact } from './use-model-form.ts'
+
+const SERVERS = PRESETS.map(({ name }) => ({ value: name, label: name }))
+const hasKey = (model: ModelSpec) => api.models.hasKey({ model })
+const appInfo = () => api.app.info()
+
+export function ServerFields({ form: { draft, change, key, setKey, errors } }: { form: ModelForm }) {
+  const server = readServer({ ...draft, apiKeyEnv: '' }).model
+  const kept = useModelFact(server, hasKey)
+  const keychain = useLive('app', appInfo, true).data?.keychain
+
+  function pick(name: string) {
+    change(presetDraft(PRESETS.find((preset) => preset.name === name) ?? OTHER))
+    // A key typed for one server must not go to another.
+    setKey('')
+  }
+
+  function forgetKey() {
+    if (server) api.models.setKey({ model: server, key: '' }).then(announceChange, showError)
+  }
+
+  return (
+    <>
+      <Choice label="Server" value={draft.preset.name} options={SERVERS} onChange={pick} />
+      <Field label="Address" hint={draft.preset.hint} error={errors.baseUrl}>
+        <Input
+          inputMode="url"
+          placeholder="https://example.com/v1"
+          value={draft.baseUrl}
+          onChange={(event) => change(withAddress(draft, event.target.value))}
+        />
+      </Field>
+      <div className={styles.group}>
+        <FieldRow>
+          <Field label="API key">
+            <Input
+              type="password"
+              placeholder={kept ? 'Kept; type to replace it' : draft.preset.local ? 'Not needed' : 'Paste the key'}
+              value={key}
+              onChange={(event) => setKey(event.target.value)}
+            />
+          </Field>
+          <Field label="Or an environment variable" error={errors.apiKeyEnv}>
+            <Input
+              placeholder="MY_MODEL_KEY"
+              value={draft.apiKeyEnv}
+              onChange={(event) => change({ apiKeyEnv: event.target.value })}
+            />
+          </Field>
+        </FieldRow>
+        <p className={styles.hint} data-warn={(keychain === false && (kept || key !== '')) || undefined}>
+          {keychain === false
+            ? 'There is no keychain here, so a typed key lasts only until Switchboard quits. To keep one, name an environment variable that holds it.'
+            : 'A key goes to the system’s keychain, never into a team file, and is sent to this address only.'}{' '}
+          {kept && (
+            <button type="button" className={styles.link} onClick={forgetKey}>
+              Forget the key
+            </button>
+          )}
+        </p>
+      </div>
+    </>
+  )
+}

@@ -1,0 +1,44 @@
+import { useCallback, useState } from 'react'
+import type { ModelSpec } from '../../agents/domain/team.ts'
+import { api } from '../api.ts'
+import { announceChange } from '../run/changes.ts'
+import { useLive } from '../run/use-live.ts'
+import { type DraftErrors, draftOf, type ModelDraft, readDraft, readServer } from './model-draft.ts'
+
+export type ModelForm = ReturnType<typeof useModelForm>
+
+/** The state that the parts of the model dialog share. */
+export function useModelForm(initial: ModelSpec | null | undefined) {
+  const [draft, setDraft] = useState(() => draftOf(initial))
+  const [key, setKey] = useState('')
+  const [errors, setErrors] = useState<DraftErrors>({})
+
+  function change(fields: Partial<ModelDraft>) {
+    setDraft({ ...draft, ...fields })
+    setErrors({})
+  }
+
+  /** The model, or just its server, with the typed key handed over. Undefined, with the faults marked, if it has any. */
+  async function prepare(part: 'server' | 'model'): Promise<ModelSpec | undefined> {
+    const { model, errors } = part === 'server' ? readServer(draft) : readDraft(draft)
+    setErrors(errors)
+    if (model && key.trim()) {
+      await api.models.setKey({ model, key: key.trim() })
+      setKey('')
+      announceChange()
+    }
+    return model
+  }
+
+  return { draft, change, key, setKey, errors, prepare }
+}
+
+/** What the workbench knows of a model without calling its server. Undefined while the model is incomplete. */
+export function useModelFact<Fact>(
+  model: ModelSpec | undefined,
+  ask: (model: ModelSpec) => Promise<Fact>,
+): Fact | undefined {
+  const json = model && JSON.stringify(model)
+  const load = useCallback(async () => (json ? ask(JSON.parse(json)) : undefined), [json, ask])
+  return useLive(json ?? '', load).data
+}
