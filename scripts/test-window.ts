@@ -2,14 +2,15 @@
 // With SWITCHBOARD_TEST_HOST set to electron or chromium, it runs them there or fails.
 import { spawnSync } from 'node:child_process'
 import { fileURLToPath } from 'node:url'
-import { canStart, hasDisplay, obtainElectron } from '../main/desktop/runtime.ts'
+import { ELECTRON_FLAGS, electronEnv, hasDisplay, obtainElectron } from '../main/desktop/runtime.ts'
 import { findChromium, onPath } from './find-program.ts'
 
 function whyNotElectron(): string | undefined {
   if (!hasDisplay() && !onPath('xvfb-run')) return 'there is neither a display nor xvfb-run'
   const electron = obtainElectron()
   if (!electron) return 'its binary could not be had'
-  return canStart(electron) ? undefined : 'it cannot start on this machine'
+  const { status } = spawnSync(electron, [...ELECTRON_FLAGS, '--version'], { env: electronEnv(), timeout: 20_000 })
+  return status === 0 ? undefined : 'it lacks a system library, or may not make its sandbox'
 }
 
 function runIn(host: 'electron' | 'chromium'): never {

@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
 import { RPCHandler } from '@orpc/server/message-port'
 import { app, dialog, Menu } from 'electron'
-import { messageOf } from '../../agents/domain/refusal.ts'
+import { messageOf, Refusal } from '../../agents/domain/refusal.ts'
 import { defaultDataDir, openWorkbench } from '../open-workbench.ts'
 import { createRouter } from '../rpc/router.ts'
 import { registerAppScheme, serveRenderer } from './app-protocol.ts'
@@ -11,6 +11,7 @@ import { pickTeam } from './dialogs.ts'
 import { systemKeychain } from './keychain.ts'
 import { buildMenu } from './menu.ts'
 import { quitWithWindow } from './quit.ts'
+import { REPORTED_FAILURE } from './runtime.ts'
 import { openWindow } from './window.ts'
 
 function readArguments(): { dataDir: string; team?: string } {
@@ -28,12 +29,20 @@ function readArguments(): { dataDir: string; team?: string } {
   }
 }
 
+function keepUserDataIn(dataDir: string): void {
+  const userData = join(dataDir, 'window')
+  try {
+    mkdirSync(userData, { recursive: true, mode: 0o700 })
+  } catch (cause) {
+    throw new Refusal('storage', `Cannot write to ${dataDir} (${messageOf(cause)}). Name another folder with --data.`)
+  }
+  app.setPath('userData', userData)
+}
+
 async function start(): Promise<void> {
   const { dataDir, team } = readArguments()
-  const userData = join(dataDir, 'window')
-  mkdirSync(userData, { recursive: true, mode: 0o700 })
   app.setName('Switchboard')
-  app.setPath('userData', userData)
+  keepUserDataIn(dataDir)
   // The lock lies in userData, so each data folder has its own.
   if (!app.requestSingleInstanceLock({ team })) return app.exit()
   registerAppScheme()
@@ -73,6 +82,6 @@ async function start(): Promise<void> {
 start().catch(async (error) => {
   console.error(`Switchboard could not start: ${messageOf(error)}`)
   await app.whenReady()
-  dialog.showErrorBox('Switchboard could not start', messageOf(error))
-  app.exit(1)
+  await dialog.showMessageBox({ type: 'error', message: 'Switchboard could not start', detail: messageOf(error) })
+  app.exit(REPORTED_FAILURE)
 })

@@ -1,6 +1,7 @@
 import { app, type BrowserWindow } from 'electron'
 import type { Workbench } from '../../agents/workbench.ts'
 import { confirmQuit } from './dialogs.ts'
+import { REPORTED_FAILURE } from './runtime.ts'
 
 /** Closing the window ends the program, on macOS too: nothing spends money with no window to show it. */
 export function quitWithWindow(window: BrowserWindow, workbench: Workbench): void {
@@ -32,7 +33,7 @@ export function quitWithWindow(window: BrowserWindow, workbench: Workbench): voi
       app.exit()
     } catch (error) {
       console.error(error)
-      app.exit(1)
+      app.exit(REPORTED_FAILURE)
     }
   })
 }

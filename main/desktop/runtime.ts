@@ -7,6 +7,9 @@ import { dirname, join } from 'node:path'
 /** Chromium's sandbox refuses to run as root. */
 export const ELECTRON_FLAGS = process.getuid?.() === 0 ? ['--no-sandbox'] : []
 
+/** The exit status of a failure that the app has itself reported, as against one of Electron's. */
+export const REPORTED_FAILURE = 70
+
 export function hasDisplay(): boolean {
   return process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY)
 }
@@ -31,14 +34,13 @@ export function obtainElectron(): string | undefined {
   const home = packageDir()
   if (home && !installedElectron() && !process.env.ELECTRON_OVERRIDE_DIST_PATH) {
     console.error('Downloading Electron, which is needed only once…')
-    spawnSync(process.execPath, [join(home, 'install.js')], { stdio: ['ignore', 2, 'ignore'] })
+    const { status, stderr } = spawnSync(process.execPath, [join(home, 'install.js')], {
+      stdio: ['ignore', 2, 'pipe'],
+      encoding: 'utf8',
+    })
+    if (status !== 0) console.error(`The download failed: ${stderr.trim().split('\n')[0]}`)
   }
   return installedElectron()
-}
-
-/** False where the binary lacks a system library, or may not make its sandbox. */
-export function canStart(electron: string): boolean {
-  return spawnSync(electron, [...ELECTRON_FLAGS, '--version'], { env: electronEnv(), timeout: 20_000 }).status === 0
 }
 
 function packageDir(): string | undefined {

@@ -96,6 +96,22 @@ test.describe('the desktop', () => {
     await expectAgent(page, 'Usher')
   })
 
+  test('leaves the editing keys to the page, and its Edit menu presses them', async ({ app }) => {
+    test.skip(process.platform === 'darwin', 'macOS has its own Edit menu')
+    const page = await app.open()
+    await page.evaluate(() => {
+      window.pressed = []
+      addEventListener('keydown', ({ ctrlKey, key }) => ctrlKey && window.pressed.push(key), true)
+    })
+    const claimed = await app.electron.evaluate(({ Menu }) => {
+      const { items } = Menu.getApplicationMenu().items.find(({ label }) => label === '&Edit').submenu
+      for (const item of items) if (item.label === 'Undo' || item.label === 'Copy') item.click()
+      return items.filter((item) => item.accelerator && item.registerAccelerator).length
+    })
+    expect(claimed).toBe(0)
+    await expect.poll(() => page.evaluate(() => window.pressed)).toEqual(['z', 'c'])
+  })
+
   test('comes back where it was', async ({ app }) => {
     const bounds = { x: 30, y: 40, width: 1000, height: 640 }
     await app.open()
