@@ -2,7 +2,7 @@ import { temporal } from 'zundo'
 import { create } from 'zustand'
 import { messageOf } from '../../agents/domain/refusal.ts'
 import type { TeamDoc } from '../../agents/domain/team.ts'
-import type { TeamFile } from '../../agents/domain/team-file.ts'
+import type { Problem, TeamFile } from '../../agents/domain/team-file.ts'
 import { api } from '../api.ts'
 
 const SAVE_DELAY_MS = 300
@@ -36,6 +36,11 @@ export function isEditable({ file }: TeamState): boolean {
 
 export function isUnsaved({ doc, cleanDoc }: TeamState): boolean {
   return doc !== cleanDoc
+}
+
+/** One agent's problems, as of the last save. */
+export function problemsOf({ file }: TeamState, agentId: string): Problem[] {
+  return file?.problems.filter(({ at }) => at[0] === 'agents' && at[1] === agentId) ?? []
 }
 
 /** Edits that follow each other closely under one `burst` name, such as typing in one field, are one undo step. */
@@ -97,6 +102,11 @@ export function resolveConflict(keep: 'mine' | 'theirs'): void {
   if (!conflict) return
   adopt(conflict)
   if (keep === 'mine' && mine) editTeam(() => mine)
+}
+
+/** Gives up on edits that cannot be saved. Undo brings them back. */
+export function discardEdits(): void {
+  useTeam.setState(({ cleanDoc }) => ({ doc: cleanDoc, saveError: null }))
 }
 
 function adopt(file: TeamFile): void {

@@ -18,9 +18,17 @@ export function Menu({ trigger, children }: { trigger: ReactElement; children: R
 }
 
 /** Opens on a right click anywhere in `area`. */
-export function ContextMenu({ area, children }: { area: ReactElement; children: ReactNode }) {
+export function ContextMenu({
+  area,
+  disabled,
+  children,
+}: {
+  area: ReactElement
+  disabled?: boolean
+  children: ReactNode
+}) {
   return (
-    <BaseContext.Root>
+    <BaseContext.Root disabled={disabled}>
       <BaseContext.Trigger render={area} />
       <BaseContext.Portal>
         <BaseContext.Positioner>

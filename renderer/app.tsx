@@ -1,0 +1,24 @@
+import { CSPProvider } from '@base-ui/react/csp-provider'
+import { SettingsDialogs } from './settings/settings-dialogs.tsx'
+import { Boundary } from './shell/boundary.tsx'
+import styles from './shell/shell.module.css'
+import { TeamDialogs } from './shell/team-dialogs.tsx'
+import { TopBar } from './shell/top-bar.tsx'
+import { Workspace } from './shell/workspace.tsx'
+import { Toasts } from './ui/toast.tsx'
+
+export function App() {
+  return (
+    <CSPProvider disableStyleElements>
+      <div className={styles.window}>
+        <Boundary>
+          <TopBar />
+          <Workspace />
+          <TeamDialogs />
+          <SettingsDialogs />
+        </Boundary>
+      </div>
+      <Toasts />
+    </CSPProvider>
+  )
+}

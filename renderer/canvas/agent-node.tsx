@@ -1,0 +1,163 @@
+import { Handle, type NodeProps, Position } from '@xyflow/react'
+import { ArrowRight, CircleAlert, ShieldCheck, TriangleAlert } from 'lucide-react'
+import { memo } from 'react'
+import { useShallow } from 'zustand/react/shallow'
+import { formatCost } from '../../agents/domain/cost.ts'
+import { formatUsd } from '../../agents/domain/money.ts'
+import { type AgentDoc, agentName, entryOf, modelOf } from '../../agents/domain/team.ts'
+import { useWallets } from '../ledger/wallet-store.ts'
+import { useRun } from '../run/run-store.ts'
+import { useSettings } from '../settings/settings-store.ts'
+import { agentOf } from '../team/agent-edits.ts'
+import { VIAS } from '../team/edge-edits.ts'
+import { problemsOf, useTeam } from '../team/team-store.ts'
+import { Avatar } from '../ui/avatar.tsx'
+import { Meter } from '../ui/meter.tsx'
+import { StateLabel } from '../ui/state.tsx'
+import styles from './agent-node.module.css'
+import handles from './handles.module.css'
+import { nodeStatus } from './node-status.ts'
+
+// React Flow also passes the position, which changes on every frame of a drag and is nothing to the card.
+export function AgentNode({ id, isConnectable }: NodeProps) {
+  return <AgentCard id={id} connectable={isConnectable} />
+}
+
+const AgentCard = memo(function AgentCard({ id, connectable }: { id: string; connectable: boolean }) {
+  const agent = useTeam((state) => agentOf(state.doc, id))
+  const isEntry = useTeam(({ doc }) => doc !== null && entryOf(doc) === id)
+  if (!agent) return null
+  const name = agentName(id, agent)
+  return (
+    <div className={styles.card}>
+      <div className={styles.head}>
+        <Avatar id={id} name={name} />
+        <div className={styles.titles}>
+          <div className={styles.name}>{name}</div>
+          <ModelLine agent={agent} />
+        </div>
+        {agent.approve && (
+          <span
+            className={styles.mark}
+            role="img"
+            aria-label="A person approves its output"
+            title="A person approves its output"
+          >
+            <ShieldCheck size={14} />
+          </span>
+        )}
+        <ProblemMark id={id} />
+      </div>
+      {isEntry && <span className={styles.entry}>Entry</span>}
+      <Activity id={id} description={agent.description} />
+      <Money id={id} />
+      {VIAS.map((via) => (
+        <Handle
+          key={via}
+          id={via}
+          type="target"
+          position={Position.Left}
+          className={handles.inlet}
+          data-via={via}
+          isConnectable={false}
+        />
+      ))}
+      {VIAS.map((via) => (
+        <Handle
+          key={via}
+          id={via}
+          type="source"
+          position={Position.Right}
+          className={handles.outlet}
+          data-via={via}
+          isConnectable={connectable}
+        >
+          {via === 'then' && <ArrowRight size={9} strokeWidth={3.5} aria-hidden />}
+          <span className={handles.label} aria-hidden>
+            {via === 'then' ? 'Then' : 'Delegate'}
+          </span>
+        </Handle>
+      ))}
+    </div>
+  )
+})
+
+function ModelLine({ agent }: { agent: AgentDoc }) {
+  const defaultId = useSettings(({ settings }) => settings?.defaultModel?.id)
+  const model = useTeam(({ doc }) => {
+    const found = modelOf(doc ?? {}, agent)
+    if (found === 'default') return defaultId ?? 'No model set'
+    return found === 'none' ? 'No model' : (found?.id ?? agent.model)
+  })
+  const skills = agent.skills?.length ?? 0
+  const text = skills > 0 ? `${model} · ${skills} ${skills === 1 ? 'skill' : 'skills'}` : model
+  return (
+    <div className={styles.model} title={text}>
+      {text}
+    </div>
+  )
+}
+
+function ProblemMark({ id }: { id: string }) {
+  const { text, isError } = useTeam(
+    useShallow((state) => {
+      const problems = problemsOf(state, id)
+      return {
+        text: problems.map(({ message, fix }) => `${message} ${fix}`).join('\n'),
+        isError: problems.some(({ severity }) => severity === 'error'),
+      }
+    }),
+  )
+  if (!text) return null
+  return (
+    <span
+      className={styles.mark}
+      data-severity={isError ? 'error' : 'warning'}
+      role="img"
+      aria-label={text}
+      title={text}
+    >
+      {isError ? <CircleAlert size={15} /> : <TriangleAlert size={15} />}
+    </span>
+  )
+}
+
+function Activity({ id, description }: { id: string; description?: string }) {
+  const { state, label, words, streaming } = useRun(useShallow(({ run }) => nodeStatus(run, id)))
+  return (
+    <div className={styles.activity} data-activity={state}>
+      <StateLabel state={state}>{label}</StateLabel>
+      <div className={styles.words} data-streaming={streaming}>
+        <span>{state === 'idle' ? description : words.replace(/[#*`|]+|-{3,}/g, '')}</span>
+      </div>
+    </div>
+  )
+}
+
+function Money({ id }: { id: string }) {
+  const spend = useRun(({ run }) => run?.agents[id]?.spend)
+  const earnedNano = useRun(({ run }) => run?.agents[id]?.feesEarnedNano ?? 0)
+  const wallet = useWallets(({ wallets }) => wallets[id])
+  const totalNano = wallet ? wallet.budgetNano + wallet.addedNano : 0
+  return (
+    <div className={styles.money}>
+      <span className={styles.cost} title="Its own model cost in this run">
+        {spend ? formatCost(spend) : '–'}
+        {earnedNano > 0 && (
+          <span className={styles.earned} title="Fees earned in this run">
+            {' '}
+            +{formatUsd(earnedNano)} fees
+          </span>
+        )}
+      </span>
+      {wallet && (
+        <Meter
+          label="Wallet"
+          value={totalNano - wallet.leftNano}
+          max={totalNano}
+          text={`${formatUsd(wallet.leftNano)} left of ${formatUsd(totalNano)}`}
+        />
+      )}
+    </div>
+  )
+}

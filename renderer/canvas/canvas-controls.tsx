@@ -1,0 +1,73 @@
+import { MiniMap, type Node, Panel, useReactFlow, useViewportStore } from '@xyflow/react'
+import { Map as MapIcon, Minus, Plus } from 'lucide-react'
+import { memo, useState } from 'react'
+import { isEditable, useTeam } from '../team/team-store.ts'
+import { agentColor } from '../ui/agent-color.ts'
+import { Button, IconButton } from '../ui/button.tsx'
+import styles from './canvas.module.css'
+
+/** A team of up to this many fits the canvas, and a minimap would only cover it. */
+const SMALL_TEAM = 8
+const MINIMAP_SIZE = { width: 150, height: 96 }
+const colorOf = (node: Node) => agentColor(node.id)
+
+interface ControlsProps {
+  agents: number
+  onFit: () => void
+  onTidy: () => void
+}
+
+export const CanvasControls = memo(function CanvasControls({ agents, onFit, onTidy }: ControlsProps) {
+  const flow = useReactFlow()
+  const percent = useViewportStore(({ transform }) => Math.round(transform[2] * 100))
+  const editable = useTeam(isEditable)
+  const [chosen, setChosen] = useState<boolean>()
+  const showsMap = chosen ?? agents > SMALL_TEAM
+  return (
+    <>
+      <Panel position="bottom-left" className={styles.controls} role="group" aria-label="View">
+        <IconButton size="small" icon={Minus} label="Zoom out" onClick={() => flow.zoomOut()} />
+        <Button
+          size="small"
+          variant="ghost"
+          className={styles.percent}
+          title="Zoom to 100%"
+          onClick={() => flow.zoomTo(1)}
+        >
+          {percent}%
+        </Button>
+        <IconButton size="small" icon={Plus} label="Zoom in" onClick={() => flow.zoomIn()} />
+        <Button size="small" variant="ghost" title="Bring every agent into view" onClick={onFit}>
+          Fit
+        </Button>
+        <Button
+          size="small"
+          variant="ghost"
+          title="Lay the team out along its edges"
+          disabled={!editable}
+          onClick={onTidy}
+        >
+          Tidy
+        </Button>
+        <IconButton
+          size="small"
+          icon={MapIcon}
+          label="Minimap"
+          aria-pressed={showsMap}
+          onClick={() => setChosen(!showsMap)}
+        />
+      </Panel>
+      {showsMap && (
+        <MiniMap
+          className={styles.minimap}
+          style={MINIMAP_SIZE}
+          ariaLabel="Map of the team"
+          nodeColor={colorOf}
+          nodeBorderRadius={16}
+          pannable
+          zoomable
+        />
+      )}
+    </>
+  )
+})

@@ -1,0 +1,98 @@
+import {
+  ArrowLeftRight,
+  BoxSelect,
+  ClipboardPaste,
+  Copy,
+  CopyPlus,
+  LogIn,
+  Pencil,
+  Scissors,
+  Trash2,
+  Workflow,
+} from 'lucide-react'
+import { PALETTE_SECTIONS } from '../palette/templates.ts'
+import { useSelection } from '../shell/selection.ts'
+import type { Point } from '../team/agent-edits.ts'
+import {
+  addAgent,
+  canPaste,
+  copySelection,
+  cutSelection,
+  deleteSelection,
+  duplicateSelection,
+  inspectAgent,
+  makeEntry,
+  paste,
+  selectAll,
+  switchEdgeKind,
+} from '../team/commands.ts'
+import { MenuItem, MenuSeparator } from '../ui/menu.tsx'
+import { MOD } from './use-shortcuts.ts'
+
+/** The context menu's items, for whatever is selected. `place` is where it was opened. */
+export function CanvasMenu({ place, onTidy }: { place?: Point; onTidy: () => void }) {
+  const { agentIds, edge } = useSelection()
+  const [id] = agentIds
+  const remove = (
+    <MenuItem icon={Trash2} hint="Del" onClick={deleteSelection}>
+      Delete
+    </MenuItem>
+  )
+  if (edge) {
+    return (
+      <>
+        <MenuItem icon={ArrowLeftRight} onClick={() => switchEdgeKind(edge)}>
+          {edge.via === 'then' ? 'Change to “delegate”' : 'Change to “then”'}
+        </MenuItem>
+        {remove}
+      </>
+    )
+  }
+  if (id !== undefined) {
+    return (
+      <>
+        {agentIds.length === 1 && (
+          <>
+            <MenuItem icon={Pencil} onClick={() => inspectAgent(id)}>
+              Edit
+            </MenuItem>
+            <MenuItem icon={LogIn} onClick={() => makeEntry(id)}>
+              Make entry
+            </MenuItem>
+            <MenuSeparator />
+          </>
+        )}
+        <MenuItem icon={Scissors} hint={`${MOD}X`} onClick={cutSelection}>
+          Cut
+        </MenuItem>
+        <MenuItem icon={Copy} hint={`${MOD}C`} onClick={copySelection}>
+          Copy
+        </MenuItem>
+        <MenuItem icon={CopyPlus} hint={`${MOD}D`} onClick={duplicateSelection}>
+          Duplicate
+        </MenuItem>
+        <MenuSeparator />
+        {remove}
+      </>
+    )
+  }
+  return (
+    <>
+      {PALETTE_SECTIONS.flatMap((section) => section.templates).map((template) => (
+        <MenuItem key={template.id} icon={template.icon} onClick={() => addAgent(template.id, template.agent, place)}>
+          Add {template.label.toLowerCase()}
+        </MenuItem>
+      ))}
+      <MenuSeparator />
+      <MenuItem icon={ClipboardPaste} hint={`${MOD}V`} disabled={!canPaste()} onClick={() => paste(place)}>
+        Paste
+      </MenuItem>
+      <MenuItem icon={BoxSelect} hint={`${MOD}A`} onClick={selectAll}>
+        Select all
+      </MenuItem>
+      <MenuItem icon={Workflow} onClick={onTidy}>
+        Tidy
+      </MenuItem>
+    </>
+  )
+}

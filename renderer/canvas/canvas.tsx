@@ -1,0 +1,175 @@
+import '@xyflow/react/dist/base.css'
+import {
+  Background,
+  type NodeMouseHandler,
+  type OnConnectEnd,
+  type OnConnectStart,
+  Panel,
+  ReactFlow,
+  ReactFlowProvider,
+  SelectionMode,
+  useReactFlow,
+} from '@xyflow/react'
+import { FileWarning, MousePointerClick } from 'lucide-react'
+import { type DragEvent, type MouseEvent, useCallback, useRef, useState } from 'react'
+import type { TeamDoc } from '../../agents/domain/team.ts'
+import { findTemplate, TEMPLATE_DRAG } from '../palette/templates.ts'
+import {
+  clearSelection,
+  type EdgeRef,
+  selectAgents,
+  selectEdge,
+  showRightTab,
+  useSelection,
+} from '../shell/selection.ts'
+import type { Point } from '../team/agent-edits.ts'
+import { addAgent, connect, inspectAgent, tidy } from '../team/commands.ts'
+import { NODE_SIZE } from '../team/layout.ts'
+import { isEditable, useTeam } from '../team/team-store.ts'
+import { EmptyState } from '../ui/empty-state.tsx'
+import { ContextMenu } from '../ui/menu.tsx'
+import { AgentNode } from './agent-node.tsx'
+import styles from './canvas.module.css'
+import { CanvasControls } from './canvas-controls.tsx'
+import { CanvasMenu } from './canvas-menu.tsx'
+import { type FlowEdge, TeamEdge } from './team-edge.tsx'
+import { FIT, MIN_ZOOM, useFraming } from './use-framing.ts'
+import { useGraph } from './use-graph.ts'
+import { useShortcuts } from './use-shortcuts.ts'
+
+const NODE_TYPES = { agent: AgentNode }
+const EDGE_TYPES = { team: TeamEdge }
+const MULTI_SELECT_KEYS = ['Shift', 'Control', 'Meta']
+const PRO_OPTIONS = { hideAttribution: true }
+
+export function Canvas() {
+  const doc = useTeam((state) => state.doc)
+  if (!doc) {
+    return (
+      <EmptyState icon={FileWarning} title="Nothing to draw yet">
+        The team appears here once its file is mended.
+      </EmptyState>
+    )
+  }
+  return (
+    <ReactFlowProvider>
+      <Flow doc={doc} />
+    </ReactFlowProvider>
+  )
+}
+
+const viaOf = (handleId?: string | null): EdgeRef['via'] => (handleId === 'then' ? 'then' : 'connection')
+
+function agentAt(element: EventTarget | null): string | undefined {
+  return element instanceof Element ? element.closest<HTMLElement>('.react-flow__node')?.dataset.id : undefined
+}
+
+const onNodeClick: NodeMouseHandler = (event) => {
+  if (!event.shiftKey && !event.ctrlKey && !event.metaKey) showRightTab('agent')
+}
+const onNodeContextMenu: NodeMouseHandler = (_, { id }) => {
+  if (!useSelection.getState().agentIds.includes(id)) selectAgents([id])
+}
+const onEdgeClick = (_: MouseEvent, { data }: FlowEdge) => data && selectEdge(data.edge)
+
+function Flow({ doc }: { doc: TeamDoc }) {
+  const flow = useReactFlow()
+  const editable = useTeam(isEditable)
+  const graph = useGraph(doc)
+  const fit = useFraming(graph.nodes)
+  const frame = useRef<HTMLElement>(null)
+  const [menuPlace, setMenuPlace] = useState<Point>()
+  const [drawing, setDrawing] = useState<EdgeRef['via']>()
+  // On an empty canvas, React Flow would save its fit for the first agent, and pull it from where it was dropped.
+  const [fitsAtFirst] = useState(graph.nodes.length > 0)
+  useShortcuts(frame)
+
+  const tidyAndFit = useCallback(() => {
+    tidy()
+    fit()
+  }, [fit])
+  const onConnectStart = useCallback<OnConnectStart>((_, { handleId }) => setDrawing(viaOf(handleId)), [])
+  // The whole of a node takes the edge, not just a handle.
+  const onConnectEnd = useCallback<OnConnectEnd>((event, { fromHandle }) => {
+    setDrawing(undefined)
+    const pointer = 'changedTouches' in event ? event.changedTouches[0] : event
+    const to = pointer && agentAt(document.elementFromPoint(pointer.clientX, pointer.clientY))
+    if (fromHandle && to) connect({ via: viaOf(fromHandle.id), from: fromHandle.nodeId, to })
+  }, [])
+
+  function placeAt({ clientX, clientY }: MouseEvent): Point {
+    const { x, y } = flow.screenToFlowPosition({ x: clientX, y: clientY })
+    return [x - NODE_SIZE.width / 2, y - NODE_SIZE.height / 2]
+  }
+
+  function onDrop(event: DragEvent) {
+    const template = findTemplate(event.dataTransfer.getData(TEMPLATE_DRAG))
+    if (!template) return
+    addAgent(template.id, template.agent, placeAt(event))
+    frame.current?.focus()
+  }
+
+  const area = (
+    <section
+      ref={frame}
+      className={styles.canvas}
+      aria-label="Canvas"
+      tabIndex={-1}
+      data-drawing={drawing}
+      data-editable={editable}
+      onPointerDownCapture={() => frame.current?.contains(document.activeElement) || frame.current?.focus()}
+      onContextMenuCapture={(event) => setMenuPlace(placeAt(event))}
+      onKeyDown={({ key, target }) => {
+        const id = key === 'Enter' && agentAt(target)
+        if (id) inspectAgent(id)
+      }}
+      onDragOver={(event) => event.dataTransfer.types.includes(TEMPLATE_DRAG) && event.preventDefault()}
+      onDrop={onDrop}
+    >
+      <ReactFlow
+        {...graph}
+        nodeTypes={NODE_TYPES}
+        edgeTypes={EDGE_TYPES}
+        fitView={fitsAtFirst}
+        fitViewOptions={FIT}
+        minZoom={MIN_ZOOM}
+        nodesDraggable={editable}
+        nodesConnectable={editable}
+        connectOnClick={false}
+        zoomOnDoubleClick={false}
+        deleteKeyCode={null}
+        multiSelectionKeyCode={MULTI_SELECT_KEYS}
+        selectionMode={SelectionMode.Partial}
+        proOptions={PRO_OPTIONS}
+        onConnectStart={onConnectStart}
+        onConnectEnd={onConnectEnd}
+        onNodeClick={onNodeClick}
+        onNodeContextMenu={onNodeContextMenu}
+        onEdgeClick={onEdgeClick}
+        onEdgeContextMenu={onEdgeClick}
+        onPaneClick={clearSelection}
+        onPaneContextMenu={clearSelection}
+      >
+        <Background gap={22} size={1.5} />
+        {graph.nodes.length > 0 && <CanvasControls agents={graph.nodes.length} onFit={fit} onTidy={tidyAndFit} />}
+        {graph.nodes.length > 1 && graph.edges.length === 0 && editable && (
+          <Panel position="top-center" className={styles.tip}>
+            Drag from a circle on an agent’s right side to another agent to link them.
+          </Panel>
+        )}
+      </ReactFlow>
+      {graph.nodes.length === 0 && (
+        <div className={styles.empty}>
+          <EmptyState icon={MousePointerClick} title="Drag an agent here from the palette">
+            Start with a Manager: the first agent gets your prompt. Then add others for it to delegate to.
+          </EmptyState>
+        </div>
+      )}
+    </section>
+  )
+  return (
+    <ContextMenu area={area} disabled={!editable}>
+      <CanvasMenu place={menuPlace} onTidy={tidyAndFit} />
+    </ContextMenu>
+  )
+}

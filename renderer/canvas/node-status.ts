@@ -1,0 +1,58 @@
+import { outputText, type RunView, type TaskView } from '../../agents/domain/run-view.ts'
+import { hasEnded, isPaused, type RunState } from '../../agents/domain/task-state.ts'
+import { formatDuration } from '../ui/duration.ts'
+
+const WORDS_SHOWN = 90
+
+export interface NodeStatus {
+  state: RunState | 'idle'
+  /** Replaces the state's own name. */
+  label?: string
+  words: string
+  /** The words are still arriving, so their end matters more than their start. */
+  streaming: boolean
+}
+
+const WAIT_LABELS = {
+  question: 'Needs your answer',
+  approval: 'Needs your approval',
+  funds: 'Needs funds',
+  credential: 'Needs a credential',
+}
+
+/** What an agent's node says about all its tasks in a run. Whatever needs the user comes first. */
+export function nodeStatus(run: RunView | null, id: string): NodeStatus {
+  const activity = run?.agents[id]
+  const latest = activity && run.tasks[activity.latestTaskId]
+  if (!latest) return status('idle', undefined, '')
+  const open = activity.openTaskIds.flatMap((taskId) => run.tasks[taskId] ?? [])
+  if (open.length === 0) return endedStatus(latest, activity.tasks, activity.words)
+
+  const waiting = open.filter((task) => task.wait && isPaused(task.state))
+  const [first] = waiting
+  if (first?.wait) {
+    const label = WAIT_LABELS[first.wait.kind] + (waiting.length > 1 ? ` · ${waiting.length}` : '')
+    return status(first.state, label, first.wait.question)
+  }
+  if (run.state === 'interrupted') return status('interrupted', undefined, activity.words)
+
+  const awaited = open
+    .flatMap((task) => task.children.flatMap((childId) => run.tasks[childId] ?? []))
+    .filter((child) => !hasEnded(child.state))
+  const state = open.some((task) => task.state === 'working') ? 'working' : (open[0]?.state ?? 'working')
+  if (awaited.length > 0)
+    return status(state, `Waiting on ${awaited.length}`, activity.words || (awaited.at(-1)?.request ?? ''))
+  const label = state === 'working' && open.length > 1 ? `Working on ${open.length}` : undefined
+  if (!activity.words) return status(state, label, latest.request)
+  return { state, label, words: activity.words.slice(-WORDS_SHOWN), streaming: state === 'working' }
+}
+
+function endedStatus(task: TaskView, tasks: number, words: string): NodeStatus {
+  if (task.state !== 'completed') return status(task.state, undefined, task.statusText ?? words)
+  const detail = tasks > 1 ? `${tasks} tasks` : formatDuration((task.endedAt ?? task.openedAt) - task.openedAt)
+  return status('completed', `Completed · ${detail}`, outputText(task) || words)
+}
+
+function status(state: NodeStatus['state'], label: string | undefined, words: string): NodeStatus {
+  return { state, label, words: words.slice(0, WORDS_SHOWN), streaming: false }
+}

@@ -1,0 +1,102 @@
+import type { Node, OnEdgesChange, OnNodesChange } from '@xyflow/react'
+import { useCallback, useMemo, useRef, useState } from 'react'
+import { agentName, type TeamDoc } from '../../agents/domain/team.ts'
+import { selectAgents, selectEdge, useSelection } from '../shell/selection.ts'
+import { agentOf, moveAgents, type Point } from '../team/agent-edits.ts'
+import { shownPlaces } from '../team/commands.ts'
+import { edgesOf, keyOf } from '../team/edge-edits.ts'
+import { isSameValue } from '../team/fields.ts'
+import { NODE_SIZE } from '../team/layout.ts'
+import { editTeam } from '../team/team-store.ts'
+import type { FlowEdge } from './team-edge.tsx'
+
+const NO_DATA = {}
+const NO_DRAG = new Map<string, Point>()
+
+/** React Flow's arrays, derived from the team and the selection. They hold shape only: no run ever changes them. */
+export function useGraph(doc: TeamDoc) {
+  const agentIds = useSelection((state) => state.agentIds)
+  const selectedKey = useSelection(({ edge }) => edge && keyOf(edge))
+  // A drag reaches the team only when it ends, which makes it one save and one undo step.
+  const [dragged, setDragged] = useState(NO_DRAG)
+  const isDragging = useRef(false)
+
+  const freshNodes = useMemo(() => {
+    const selected = new Set(agentIds)
+    const places = shownPlaces(doc)
+    return Object.entries(doc.agents ?? {}).map(([id, agent]): Node => {
+      const [x, y] = dragged.get(id) ?? places.get(id) ?? [0, 0]
+      const shape = { ...NODE_SIZE, measured: NODE_SIZE, position: { x, y } }
+      return { id, type: 'agent', data: NO_DATA, ...shape, selected: selected.has(id), ariaLabel: agentName(id, agent) }
+    })
+  }, [doc, agentIds, dragged])
+
+  const freshEdges = useMemo(() => {
+    const name = (id: string) => agentName(id, agentOf(doc, id))
+    return edgesOf(doc).map((edge): FlowEdge => {
+      const { via, from, to } = edge
+      const id = keyOf(edge)
+      const ends = { source: from, target: to, sourceHandle: via, targetHandle: via }
+      const ariaLabel = `${name(from)} ${via === 'then' ? 'then' : 'delegates to'} ${name(to)}`
+      return { id, type: 'team', data: { edge }, ...ends, selected: id === selectedKey, ariaLabel }
+    })
+  }, [doc, selectedKey])
+
+  const nodes = useStable(freshNodes)
+  const edges = useStable(freshEdges)
+
+  const onNodesChange = useCallback<OnNodesChange>((changes) => {
+    const selections = changes.getByType('select')
+    if (selections.length > 0) {
+      const ids = new Set(useSelection.getState().agentIds)
+      for (const { id, selected } of selections) selected ? ids.add(id) : ids.delete(id)
+      if (!isSameValue([...ids], useSelection.getState().agentIds)) selectAgents([...ids])
+    }
+    const moves = changes.getByType('position')
+    if (moves.length === 0) return
+    const places = new Map(
+      moves.flatMap(({ id, position }): [string, Point][] => (position ? [[id, [position.x, position.y]]] : [])),
+    )
+    const dragging = moves.some((move) => move.dragging)
+    setDragged(dragging ? places : NO_DRAG)
+    if (!dragging) editTeam((team) => moveAgents(team, places), isDragging.current ? undefined : 'arrow keys')
+    isDragging.current = dragging
+  }, [])
+
+  const onEdgesChange = useCallback<OnEdgesChange<FlowEdge>>(
+    (changes) => {
+      const selections = changes.getByType('select')
+      const picked = selections.filter(({ selected }) => selected)
+      const edge = edges.find(({ id }) => id === picked[0]?.id)?.data?.edge
+      // A selection box also sweeps up the edges of its nodes, which is no request to inspect one.
+      if (edge && !isBoxing.current) selectEdge(edge)
+      else if (picked.length === 0 && selections.length > 0) useSelection.setState({ edge: null })
+    },
+    [edges],
+  )
+
+  const isBoxing = useRef(false)
+  const onSelectionStart = useCallback(() => {
+    isBoxing.current = true
+  }, [])
+  const onSelectionEnd = useCallback(() => {
+    isBoxing.current = false
+  }, [])
+
+  return { nodes, edges, onNodesChange, onEdgesChange, onSelectionStart, onSelectionEnd }
+}
+
+/** Keeps the identity of each item that is unchanged, and of the list if all are, since React Flow redraws by identity. */
+function useStable<Item extends { id: string }>(items: Item[]): Item[] {
+  const last = useRef(items)
+  return useMemo(() => {
+    const before = new Map(last.current.map((item) => [item.id, item]))
+    const next = items.map((item) => {
+      const old = before.get(item.id)
+      return old && isSameValue(old, item) ? old : item
+    })
+    if (next.length !== last.current.length || next.some((item, index) => item !== last.current[index]))
+      last.current = next
+    return last.current
+  }, [items])
+}

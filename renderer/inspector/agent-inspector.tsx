@@ -1,0 +1,154 @@
+import { Trash2 } from 'lucide-react'
+import { useShallow } from 'zustand/react/shallow'
+import { formatUsd } from '../../agents/domain/money.ts'
+import { type AgentDoc, agentName, entryOf, type TeamDoc, teamSchema } from '../../agents/domain/team.ts'
+import { useWallets } from '../ledger/wallet-store.ts'
+import { agentOf, changeAgent } from '../team/agent-edits.ts'
+import { deleteSelection, makeEntry } from '../team/commands.ts'
+import { DocField } from '../team/doc-field.tsx'
+import { parseNumber, unlessEmpty, withFields } from '../team/fields.ts'
+import { ProblemList } from '../team/problem-list.tsx'
+import { editTeam, problemsOf, useTeam } from '../team/team-store.ts'
+import { Avatar } from '../ui/avatar.tsx'
+import { Button, IconButton } from '../ui/button.tsx'
+import { Field, FieldRow, Switch } from '../ui/field.tsx'
+import { Select } from '../ui/select.tsx'
+import { EdgesSection } from './edges-section.tsx'
+import styles from './inspector.module.css'
+import { ModelField } from './model-field.tsx'
+import { Section } from './section.tsx'
+import { SkillsSection } from './skills-section.tsx'
+
+const DEFAULTS = teamSchema.shape.agents.unwrap().valueType.parse({})
+
+const PERIODS = [
+  { value: 'day', label: 'Each day' },
+  { value: 'month', label: 'Each month' },
+  { value: 'total', label: 'In total' },
+] as const
+
+export interface AgentProps {
+  doc: TeamDoc
+  id: string
+  agent: AgentDoc
+}
+
+const unlessDefault = <Value,>(value: Value, fallback: Value) => (value === fallback ? undefined : value)
+
+export function AgentInspector(props: AgentProps) {
+  const { doc, id, agent } = props
+  const problems = useTeam(useShallow((state) => problemsOf(state, id)))
+  const name = agentName(id, agent)
+  const set = (fields: Partial<AgentDoc>) => editTeam((team) => changeAgent(team, id, fields))
+  const text = (field: 'name' | 'description' | 'instructions') => (team: TeamDoc, typed: string) =>
+    changeAgent(team, id, { [field]: typed.trim() ? typed : undefined })
+  return (
+    <>
+      <div className={styles.head}>
+        <Avatar id={id} name={name} />
+        <div className={styles.titles}>
+          <h2>{name}</h2>
+          <code title="Its id in the file and the ledger. Renaming does not change it.">{id}</code>
+        </div>
+        {entryOf(doc) === id ? (
+          <span className={styles.note}>Gets your prompt</span>
+        ) : (
+          <Button size="small" title="The entry gets your prompt" onClick={() => makeEntry(id)}>
+            Make entry
+          </Button>
+        )}
+        <IconButton icon={Trash2} label="Delete agent" onClick={deleteSelection} />
+      </div>
+      <div className={styles.fields}>
+        <ProblemList problems={problems} />
+        <DocField label="Name" value={name} placeholder={agentName(id)} change={text('name')} />
+        <DocField
+          label="Description"
+          multiline
+          placeholder="What it is good at. Agents that can delegate to it read this."
+          value={agent.description}
+          change={text('description')}
+        />
+        <ModelField {...props} />
+        {agent.model !== 'none' && (
+          <>
+            <DocField
+              label="Instructions"
+              multiline
+              placeholder="How its model should go about a task"
+              value={agent.instructions}
+              change={text('instructions')}
+            />
+            <DocField
+              label="Max output tokens"
+              value={agent.maxOutputTokens}
+              placeholder={String(DEFAULTS.maxOutputTokens)}
+              change={(team, typed) => changeAgent(team, id, { maxOutputTokens: parseNumber(typed) })}
+            />
+            <Switch
+              label="May ask questions"
+              hint="Its model can stop and wait for your answer."
+              checked={agent.questions ?? DEFAULTS.questions}
+              onChange={(on) => set({ questions: unlessDefault(on, DEFAULTS.questions) })}
+            />
+          </>
+        )}
+        <Switch
+          label="Needs approval"
+          hint="You approve, edit or refuse its output before it goes on."
+          checked={agent.approve ?? DEFAULTS.approve}
+          onChange={(on) => set({ approve: unlessDefault(on, DEFAULTS.approve) })}
+        />
+      </div>
+      <EdgesSection {...props} />
+      <SkillsSection {...props} />
+      <WalletSection {...props} />
+    </>
+  )
+}
+
+function WalletSection({ id, agent }: AgentProps) {
+  const leftNano = useWallets(({ wallets }) => wallets[id]?.leftNano)
+  const change = (team: TeamDoc, fields: NonNullable<AgentDoc['wallet']>) =>
+    changeAgent(team, id, { wallet: unlessEmpty(withFields(agentOf(team, id)?.wallet ?? {}, fields)) })
+  return (
+    <Section
+      title="Wallet"
+      action={leftNano !== undefined && <span className={styles.note}>{formatUsd(leftNano)} left</span>}
+    >
+      <FieldRow>
+        <DocField
+          label="Budget ($)"
+          value={agent.wallet?.budget}
+          placeholder={String(DEFAULTS.wallet.budget)}
+          change={(team, typed) => change(team, { budget: parseNumber(typed) })}
+        />
+        <Field label="Period">
+          <Select
+            value={agent.wallet?.period ?? DEFAULTS.wallet.period}
+            options={PERIODS}
+            onChange={(period) =>
+              editTeam((team) => change(team, { period: unlessDefault(period, DEFAULTS.wallet.period) }))
+            }
+          />
+        </Field>
+      </FieldRow>
+      <FieldRow>
+        <DocField
+          label="Owner"
+          hint="Who the ledger bills."
+          value={agent.wallet?.owner}
+          placeholder={DEFAULTS.wallet.owner}
+          change={(team, typed) => change(team, { owner: typed.trim() || undefined })}
+        />
+        <DocField
+          label="Fee ($)"
+          hint="Its sender pays, per task."
+          value={agent.fee}
+          placeholder={String(DEFAULTS.fee)}
+          change={(team, typed) => changeAgent(team, id, { fee: parseNumber(typed) })}
+        />
+      </FieldRow>
+    </Section>
+  )
+}

@@ -1,0 +1,86 @@
+import { ArrowRight, Trash2 } from 'lucide-react'
+import { agentName, edgeOf, type TeamDoc } from '../../agents/domain/team.ts'
+import type { EdgeRef } from '../shell/selection.ts'
+import { agentOf } from '../team/agent-edits.ts'
+import { deleteSelection, inspectAgent, switchEdgeKind } from '../team/commands.ts'
+import { DocField } from '../team/doc-field.tsx'
+import { changeEdge, type EdgeDoc, formatScalar, parseScalar } from '../team/edge-edits.ts'
+import { Button, IconButton } from '../ui/button.tsx'
+import { Field, FieldRow } from '../ui/field.tsx'
+import { Select } from '../ui/select.tsx'
+import styles from './inspector.module.css'
+
+const KINDS = [
+  { value: 'connection', label: 'Delegate (dashed)' },
+  { value: 'then', label: 'Then (solid arrow)' },
+] as const
+
+export function EdgeInspector({ doc, edge, spelt }: { doc: TeamDoc; edge: EdgeRef; spelt: string | EdgeDoc }) {
+  const { use, each, when }: EdgeDoc = edgeOf(spelt)
+  const [from, to] = [edge.from, edge.to].map((id) => agentName(id, agentOf(doc, id)))
+  const meaning =
+    edge.via === 'then'
+      ? `${to} always runs next, on the output of ${from}.`
+      : `${from} may ask ${to} for help, and gets the answer back.`
+  return (
+    <>
+      <div className={styles.head}>
+        <div className={styles.ends}>
+          <Button variant="ghost" onClick={() => inspectAgent(edge.from)}>
+            {from}
+          </Button>
+          <ArrowRight size={14} aria-hidden />
+          <Button variant="ghost" onClick={() => inspectAgent(edge.to)}>
+            {to}
+          </Button>
+        </div>
+        <IconButton icon={Trash2} label="Delete edge" onClick={deleteSelection} />
+      </div>
+      <div className={styles.fields}>
+        <Field label="Kind" hint={meaning}>
+          <Select value={edge.via} options={KINDS} onChange={(via) => via === edge.via || switchEdgeKind(edge)} />
+        </Field>
+        {edge.via === 'connection' ? (
+          <DocField
+            label="Note"
+            hint={`When to use ${to}. The model of ${from} reads this.`}
+            placeholder="Research and summaries"
+            multiline
+            value={use}
+            change={(team, text) => changeEdge(team, edge, { use: text.trim() ? text : undefined })}
+          />
+        ) : (
+          <>
+            <DocField
+              label="For each"
+              hint={`A list in the output’s data, such as “rows” of a query. ${to} gets one task per item.`}
+              value={each}
+              change={(team, text) => changeEdge(team, edge, { each: text.trim() || undefined })}
+            />
+            <FieldRow>
+              <DocField
+                label="Only when field"
+                hint="A field of the output’s data."
+                value={when?.field}
+                change={(team, text) =>
+                  changeEdge(team, edge, {
+                    when: text.trim() ? { field: text.trim(), equals: when ? when.equals : true } : undefined,
+                  })
+                }
+              />
+              <DocField
+                label="Equals"
+                hint="Text, a number, true or false."
+                disabled={!when}
+                value={when && formatScalar(when.equals)}
+                change={(team, text) =>
+                  changeEdge(team, edge, { when: when && { ...when, equals: parseScalar(text.trim()) } })
+                }
+              />
+            </FieldRow>
+          </>
+        )}
+      </div>
+    </>
+  )
+}

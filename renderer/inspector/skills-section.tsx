@@ -1,0 +1,50 @@
+import { Plus, X } from 'lucide-react'
+import { useState } from 'react'
+import type { SkillDoc } from '../../agents/domain/team.ts'
+import { freeKey } from '../team/agent-edits.ts'
+import { editTeam } from '../team/team-store.ts'
+import { Button, IconButton } from '../ui/button.tsx'
+import type { AgentProps } from './agent-inspector.tsx'
+import styles from './inspector.module.css'
+import { Row, Section } from './section.tsx'
+import { SkillDialog } from './skill-dialog.tsx'
+import { handlerOf, withSkill } from './skill-draft.ts'
+
+export function SkillsSection(props: AgentProps) {
+  const { id, agent } = props
+  const skills = agent.skills ?? []
+  const [editing, setEditing] = useState<{ skill: SkillDoc; isNew: boolean }>()
+  const add = () => {
+    const skill = { id: freeKey('skill', (key) => skills.some((other) => other.id === key)), reply: '' }
+    setEditing({ skill, isNew: true })
+  }
+  const action = (
+    <Button size="small" variant="ghost" icon={Plus} aria-label="Add a skill" onClick={add}>
+      Add
+    </Button>
+  )
+  return (
+    <Section title="Skills" action={action}>
+      {skills.length === 0 && (
+        <p className={styles.note}>A skill answers the messages that fit its pattern, with no model.</p>
+      )}
+      {skills.map((skill, index) => (
+        <Row
+          // biome-ignore lint/suspicious/noArrayIndexKey: a file may give two skills the same id
+          key={index}
+          title={skill.name ?? skill.id}
+          detail={[handlerOf(skill), skill.patterns?.[0] ?? skill.description].filter(Boolean).join(' · ')}
+          onOpen={() => setEditing({ skill, isNew: false })}
+        >
+          <IconButton
+            size="small"
+            icon={X}
+            label={`Remove the skill ${skill.id}`}
+            onClick={() => editTeam((team) => withSkill(team, id, index))}
+          />
+        </Row>
+      ))}
+      {editing && <SkillDialog {...props} {...editing} onClose={() => setEditing(undefined)} />}
+    </Section>
+  )
+}

@@ -1,0 +1,103 @@
+import { FolderOpen, Plus, Users } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels'
+import { Canvas } from '../canvas/canvas.tsx'
+import { Inspector } from '../inspector/inspector.tsx'
+import { LedgerPanel } from '../ledger/ledger-panel.tsx'
+import { Palette } from '../palette/palette.tsx'
+import { HistoryPanel } from '../run/history-panel.tsx'
+import { RunPanel } from '../run/run-panel.tsx'
+import { chooseTeamFile, showDialog, useSession } from '../team/team-session.ts'
+import { useTeam } from '../team/team-store.ts'
+import { Button } from '../ui/button.tsx'
+import { EmptyState } from '../ui/empty-state.tsx'
+import { Tabs } from '../ui/tabs.tsx'
+import { showError } from '../ui/toast.tsx'
+import { WirePanel } from '../wire/wire-panel.tsx'
+import { Boundary } from './boundary.tsx'
+import { Notices } from './notices.tsx'
+import { showBottomTab, showRightTab, useSelection } from './selection.ts'
+import styles from './shell.module.css'
+
+const KEEP_SIZE = { groupResizeBehavior: 'preserve-pixel-size' } as const
+
+export function Workspace() {
+  const path = useTeam((state) => state.file?.path)
+  if (path === undefined) return <NoTeam />
+  return (
+    <main className={styles.workspace}>
+      <Split id="columns" orientation="horizontal">
+        <Panel id="palette" defaultSize={184} minSize={140} maxSize={320} collapsible {...KEEP_SIZE}>
+          <Palette />
+        </Panel>
+        <Separator className={styles.separator} aria-label="Resize the palette" />
+        <Panel id="middle" minSize={360}>
+          <Split id="rows" orientation="vertical">
+            <Panel id="canvas" minSize={180} className={styles.stage}>
+              <Notices />
+              <Boundary key={path}>
+                <Canvas />
+              </Boundary>
+            </Panel>
+            <Separator className={styles.separator} aria-label="Resize the ledger and wire" />
+            <Panel id="bottom" defaultSize="33%" minSize={130} collapsedSize={38} collapsible {...KEEP_SIZE}>
+              <BottomTabs />
+            </Panel>
+          </Split>
+        </Panel>
+        <Separator className={styles.separator} aria-label="Resize the side panel" />
+        <Panel id="side" defaultSize={372} minSize={300} maxSize="55%" {...KEEP_SIZE}>
+          <RightTabs />
+        </Panel>
+      </Split>
+    </main>
+  )
+}
+
+function Split({ id, ...rest }: { id: string; orientation: 'horizontal' | 'vertical'; children: ReactNode }) {
+  const { defaultLayout, onLayoutChanged } = useDefaultLayout({ id, onlySaveAfterUserInteractions: true })
+  return <Group id={id} defaultLayout={defaultLayout} onLayoutChanged={onLayoutChanged} {...rest} />
+}
+
+const guarded = (panel: ReactNode) => <Boundary>{panel}</Boundary>
+
+const RIGHT_TABS = [
+  { value: 'run' as const, label: 'Run', content: guarded(<RunPanel />), keepMounted: true },
+  { value: 'agent' as const, label: 'Agent', content: guarded(<Inspector />) },
+  { value: 'history' as const, label: 'History', content: guarded(<HistoryPanel />) },
+]
+
+const BOTTOM_TABS = [
+  { value: 'ledger' as const, label: 'Ledger', content: guarded(<LedgerPanel />) },
+  { value: 'wire' as const, label: 'Wire', content: guarded(<WirePanel />) },
+]
+
+function RightTabs() {
+  const tab = useSelection((state) => state.rightTab)
+  return <Tabs label="Side panel" value={tab} onChange={showRightTab} tabs={RIGHT_TABS} />
+}
+
+function BottomTabs() {
+  const tab = useSelection((state) => state.bottomTab)
+  return <Tabs label="Records" value={tab} onChange={showBottomTab} tabs={BOTTOM_TABS} />
+}
+
+function NoTeam() {
+  const { started, startError } = useSession()
+  if (!started) return null
+  const actions = (
+    <>
+      <Button variant="primary" icon={Plus} onClick={() => showDialog('new')}>
+        New team
+      </Button>
+      <Button icon={FolderOpen} onClick={() => chooseTeamFile().catch(showError)}>
+        Open a team file
+      </Button>
+    </>
+  )
+  return (
+    <EmptyState icon={Users} title={startError ? 'The team could not be opened' : 'No team is open'} action={actions}>
+      {startError ?? 'Start a new team, or open a YAML file that describes one.'}
+    </EmptyState>
+  )
+}

@@ -1,0 +1,142 @@
+import { type AgentDoc, entryOf, type TeamDoc } from '../../agents/domain/team.ts'
+import {
+  clearSelection,
+  type EdgeRef,
+  selectAgents,
+  selectEdge,
+  showRightTab,
+  useSelection,
+} from '../shell/selection.ts'
+import { showNotice } from '../ui/toast.tsx'
+import { type Clipping, clipAgents, insertAgents, moveAgents, type Point, removeAgents } from './agent-edits.ts'
+import { addEdge, edgeRefusal, removeEdge } from './edge-edits.ts'
+import { withFields } from './fields.ts'
+import { COLUMN_GAP, freePlace, NODE_SIZE, placesOf, tidyPlaces } from './layout.ts'
+import { editTeam, useTeam } from './team-store.ts'
+
+const COPY_OFFSET = 36
+
+const laidOutByPath = new Map<string | undefined, Map<string, Point>>()
+
+/** `untrustedPath` is the team that it came from, if the user had yet to agree to what that team does. */
+let clipboard: { clipping: Clipping; untrustedPath?: string } | undefined
+
+export function shownPlaces(doc: TeamDoc): Map<string, Point> {
+  const path = useTeam.getState().file?.path
+  const laidOut = laidOutByPath.get(path) ?? new Map()
+  laidOutByPath.set(path, laidOut)
+  return placesOf(doc, laidOut)
+}
+
+/** Without a place, it goes in the column to the right of the entry. */
+export function addAgent(id: string, agent: AgentDoc, place?: Point): void {
+  insert({ agents: { [id]: agent } }, (doc) => {
+    const places = shownPlaces(doc)
+    const entry = places.get(entryOf(doc) ?? '')
+    return place ?? freePlace(entry ? [entry[0] + NODE_SIZE.width + COLUMN_GAP, entry[1]] : [0, 0], places.values())
+  })
+}
+
+function insert(clipping: Clipping, offset: (doc: TeamDoc) => Point): void {
+  let ids: string[] = []
+  editTeam((doc) => {
+    const inserted = insertAgents(doc, clipping, offset(doc))
+    ids = inserted.ids
+    return inserted.doc
+  })
+  if (ids.length > 0) selectAgents(ids)
+}
+
+/** Says why not, where the edge is refused. */
+export function connect(edge: EdgeRef): void {
+  editTeam((doc) => (isRefused(doc, edge) ? doc : addEdge(doc, edge)))
+}
+
+export function switchEdgeKind(edge: EdgeRef): void {
+  const other: EdgeRef = { ...edge, via: edge.via === 'then' ? 'connection' : 'then' }
+  const before = useTeam.getState().doc
+  editTeam((doc) => (isRefused(doc, other) ? doc : addEdge(removeEdge(doc, edge), other)))
+  if (useTeam.getState().doc !== before) selectEdge(other)
+}
+
+function isRefused(doc: TeamDoc, edge: EdgeRef): boolean {
+  const refusal = edgeRefusal(doc, edge)
+  if (refusal) showNotice(refusal)
+  return refusal !== undefined
+}
+
+export function inspectAgent(id: string): void {
+  selectAgents([id])
+  showRightTab('agent')
+}
+
+export function makeEntry(entry: string): void {
+  editTeam((doc) => withFields(doc, { entry }))
+}
+
+export function selectAll(): void {
+  selectAgents(Object.keys(useTeam.getState().doc?.agents ?? {}))
+}
+
+export function deleteSelection(): void {
+  const { agentIds, edge } = useSelection.getState()
+  editTeam((doc) => (edge ? removeEdge(doc, edge) : removeAgents(doc, agentIds)))
+  clearSelection()
+}
+
+function clipSelection(): Clipping | undefined {
+  const { doc } = useTeam.getState()
+  const selected = new Set(useSelection.getState().agentIds)
+  const places = doc ? [...shownPlaces(doc)].filter(([id]) => selected.has(id)) : []
+  return doc && places.length > 0 ? clipAgents(doc, new Map(places)) : undefined
+}
+
+export function copySelection(): void {
+  const { file } = useTeam.getState()
+  const clipping = clipSelection()
+  const trusted = file?.doc && file.consent.length === 0
+  if (clipping) clipboard = { clipping, untrustedPath: trusted ? undefined : file?.path }
+}
+
+export function cutSelection(): void {
+  if (useSelection.getState().agentIds.length === 0) return
+  copySelection()
+  deleteSelection()
+}
+
+export function canPaste(): boolean {
+  return clipboard !== undefined
+}
+
+/** `place` is where the top left corner of what was copied goes. */
+export function paste(place?: Point): void {
+  if (!clipboard) return
+  // What is entered in the window counts as agreed to, so a paste must not carry a module or a key past the consent step.
+  if (clipboard.untrustedPath && clipboard.untrustedPath !== useTeam.getState().file?.path) {
+    showNotice(
+      'These agents come from a team that you have not agreed to yet. Agree to it there, then copy them again.',
+    )
+    return
+  }
+  insertCopy(clipboard.clipping, place)
+}
+
+export function duplicateSelection(): void {
+  const clipping = clipSelection()
+  if (clipping) insertCopy(clipping)
+}
+
+function insertCopy(clipping: Clipping, place?: Point): void {
+  const points = Object.values(clipping.agents).map(({ position }): Point => position ?? [0, 0])
+  insert(clipping, (doc) => {
+    if (place) return [place[0] - Math.min(...points.map(([x]) => x)), place[1] - Math.min(...points.map(([, y]) => y))]
+    const taken = new Set([...shownPlaces(doc).values()].map(String))
+    let offset = 0
+    while (points.some(([x, y]) => taken.has(String([x + offset, y + offset])))) offset += COPY_OFFSET
+    return [offset, offset]
+  })
+}
+
+export function tidy(): void {
+  editTeam((doc) => moveAgents(doc, tidyPlaces(doc)))
+}
