@@ -15,7 +15,8 @@ export interface Pattern {
 
 export const TEMPLATE_PLACEHOLDER = /\{\{([^{}]+)\}\}/g
 const FINAL_PUNCTUATION = /[\s.!?…,;:。！？]/
-const SQL_TOKEN = /--.*|\/\*[\s\S]*?(?:\*\/|$)|'[^']*'|"[^"]*"|`[^`]*`|\[[^[\]]*\]|[:@$]?[\p{L}\p{M}\p{N}_]+|\S/gu
+const SQL_TOKEN =
+  /--.*|\/\*[\s\S]*?(?:\*\/|$)|'[^']*'|"[^"]*"|`[^`]*`|\[[^[\]]*\]|[:@$]?[\p{L}\p{M}\p{N}_]+|->>?|<>|[<>]=|\S/gu
 
 /** The skill that takes this message with no model, if exactly one does. */
 export function claimSkill(skills: Skill[], parts: Part[]): Claim | undefined {

@@ -4,6 +4,7 @@ import type { Problem } from './team-file.ts'
 
 type Path = Problem['at']
 
+export const MAX_PROBLEMS = 100
 const HANDLERS = ['reply', 'query', 'tool', 'module'] as const
 const NAMES_LISTED = 24
 
@@ -19,17 +20,18 @@ export function checkTeam(team: Team): Problem[] {
     problems.push(error(['models', id], `The model "${id}" has no baseUrl.`, fix))
   }
   const givenItems = new Set(agents.flatMap(([, agent]) => agent.then.flatMap(({ to, each }) => (each ? to : []))))
-  return [
-    ...problems,
-    ...agents.flatMap(([id, agent]) => [
+  for (const [id, agent] of agents) {
+    // Each "did you mean" reads every name, so a file that is all faults would take quadratic time.
+    if (problems.filter(({ severity }) => severity === 'error').length >= MAX_PROBLEMS) break
+    problems.push(
       ...checkModel(team, id, agent),
       ...checkEdges(team, id, agent, 'connections'),
       ...checkEdges(team, id, agent, 'then'),
       ...agent.tools.flatMap((tool, index) => checkName('tool', tool, team.tools, ['agents', id, 'tools', index])),
       ...checkSkills(id, agent, givenItems.has(id)),
-    ]),
-    ...checkCycles(team),
-  ]
+    )
+  }
+  return [...problems, ...checkCycles(team)]
 }
 
 /** The fix for a name that is not among `known`: the nearest one, or else the list. */

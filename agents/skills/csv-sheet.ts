@@ -24,8 +24,7 @@ export function readSheet(path: string, usage: SqlUsage): Sheet {
   const text = readText(path)
   const { delimiter, headerIndex } = findHeader(text, usage)
   const options = { ...OPTIONS, delimiter, record_delimiter: ['\r\n', '\n', '\r'] }
-  const records = parseRecords(text, options, name)
-  for (const record of records) record.forEach((cell, index) => (record[index] = cell.trim()))
+  const records = parseRecords(text, options, name).map((record) => record.map((cell) => cell.trim()))
   const fault = (row: string[], message: string) => {
     // Counting lines slows the parser, so it is done only for a message.
     let line = 1

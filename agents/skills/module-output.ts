@@ -32,7 +32,7 @@ export function artifactFrom(value: unknown): SkillArtifact {
   if (parts === undefined ? text === undefined && data === undefined : !Array.isArray(parts) || parts.length === 0) {
     throw new TypeError('task.artifact needs text, data or a list of parts.')
   }
-  const given = Array.isArray(parts)
+  const given: Json[] = Array.isArray(parts)
     ? parts
     : [...(text === undefined ? [] : [{ text }]), ...(data === undefined ? [] : [{ data }])]
   return {

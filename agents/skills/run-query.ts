@@ -3,12 +3,11 @@ import type { Json, JsonObject, Part } from '../domain/a2a.ts'
 import { messageOf, Refusal } from '../domain/refusal.ts'
 import { sqlTokens } from '../domain/skill-match.ts'
 import { columnName, readColumns } from './csv-columns.ts'
-import { readDate } from './csv-dates.ts'
-import { readNumber } from './csv-numbers.ts'
 import { readSheet } from './csv-sheet.ts'
 import { markdownTable } from './markdown-table.ts'
+import { queryParameters } from './query-parameters.ts'
 import { fileStamp, type QueryWork } from './skill-protocol.ts'
-import { type SqlUsage, sqlUsage, type Use } from './sql-usage.ts'
+import { type SqlUsage, sqlUsage } from './sql-usage.ts'
 
 const MAX_ROWS = 100_000
 const MAX_RESULT_CHARACTERS = 16_000_000
@@ -19,6 +18,7 @@ interface Loaded {
   database: Database.Database
   /** For messages: which columns each file has. */
   contents: string[]
+  ordersText: boolean
 }
 
 // A process serves one skill, so it keeps one database.
@@ -42,7 +42,10 @@ export function runQuery({ tables, sql, input }: QueryWork): Part[] {
   if (twice) throw new Refusal('skill-failed', `The query gives two columns named "${twice}". Rename one with AS.`)
   const rows: JsonObject[] = []
   let characters = 0
-  for (const values of statement.raw().safeIntegers().iterate(parameters(usage, input))) {
+  for (const values of statement
+    .raw()
+    .safeIntegers()
+    .iterate(queryParameters(usage, input, loaded.ordersText))) {
     const row = Object.fromEntries(columns.map((name, index) => [name, jsonOf(values[index], name)]))
     characters += JSON.stringify(row).length
     if (rows.push(row) > MAX_ROWS || characters > MAX_RESULT_CHARACTERS) {
@@ -65,9 +68,15 @@ function load(tables: QueryWork['tables'], usage: SqlUsage): Omit<Loaded, 'stamp
   ] as const) {
     database.function(name, { deterministic: true }, (text) => (text === null ? null : String(text)[method]()))
   }
+  // Lets a query stop on a row that it cannot judge, instead of leaving the row out.
+  database.function('fail', (message) => {
+    throw new Refusal('skill-failed', String(message).slice(0, 1000))
+  })
+  let ordersText = false
   const contents = Object.entries(tables).map(([table, path]) => {
     const sheet = readSheet(path, usage)
     const columns = readColumns(sheet, usage)
+    ordersText ||= columns.some(({ type, use }) => type === 'TEXT' && use === 'compared')
     if (columns.length === 0) columns.push({ name: 'column_1', type: 'TEXT', values: [] })
     const definitions = columns.map(({ name, type }) => `${quoted(name)} ${type} COLLATE NOCASE`)
     database.exec(`CREATE TABLE ${quoted(table)} (${definitions})`)
@@ -79,7 +88,7 @@ function load(tables: QueryWork['tables'], usage: SqlUsage): Omit<Loaded, 'stamp
     return sheet.fault(sheet.header, `the columns are ${names.slice(0, 1000)}.`).message
   })
   database.pragma('query_only = on')
-  return { database, contents }
+  return { database, contents, ordersText }
 }
 
 function prepare({ database, contents }: Loaded, sql: string): Database.Statement<[object], unknown[]> {
@@ -96,36 +105,6 @@ function prepare({ database, contents }: Loaded, sql: string): Database.Statemen
   }
   if (!statement.readonly || !statement.reader) throw new Refusal('skill-failed', ONE_SELECT)
   return statement
-}
-
-function parameters({ names }: SqlUsage, input: JsonObject): object {
-  const bound = [...names].flatMap(([key, { use }]) => {
-    if (!key.startsWith(':')) return []
-    const name = key.slice(1)
-    const value = Object.hasOwn(input, name) ? input[name] : undefined
-    if (value === undefined)
-      throw new Refusal('skill-failed', `The query needs a value for :${name}. Add it to the input.`)
-    const typed = typeof value === 'string' ? typedParameter(name, value.normalize('NFC'), use) : value
-    // As a plain number, 5 would be bound as 5.0 and differ from the text "5".
-    if (typeof typed === 'boolean' || Number.isSafeInteger(typed)) return [[name, BigInt(Number(typed))]]
-    return [[name, typeof typed === 'object' && typed !== null ? JSON.stringify(typed) : typed]]
-  })
-  return Object.fromEntries(bound)
-}
-
-/** Words from a message are text, and SQLite ranks any text above every number: `sum(amount) > '5'` is never true. */
-function typedParameter(name: string, text: string, use: Use): string | number {
-  if (use === 'plain' && /^-?(0|[1-9]\d{0,14})$/.test(text)) return Number(text)
-  const number = use === 'plain' || use === 'date' ? undefined : readNumber(text)
-  const date = readDate(text, use === 'date')
-  const refuse = (fault: string) => new Refusal('skill-failed', `"${text.slice(0, 60)}" for {${name}} ${fault}.`)
-  if (date?.dayFirst && date.monthFirst && date.dayFirst !== date.monthFirst) {
-    throw refuse(`could be ${date.dayFirst} or ${date.monthFirst}. Write it as one of those`)
-  }
-  const typed = number?.point ?? number?.comma ?? date?.dayFirst ?? date?.monthFirst
-  if (use === 'number' && !number) throw refuse('is not a number. Write it like 1234.50')
-  if (use === 'date' && !date && text !== 'now') throw refuse('is not a date. Write it like 2024-12-31')
-  return typed ?? text
 }
 
 function jsonOf(value: unknown, column: string): Json {

@@ -15,6 +15,7 @@ import { messageOf } from '../domain/refusal.ts'
 import { type Team, type TeamDoc, teamSchema } from '../domain/team.ts'
 import type { Problem } from '../domain/team-file.ts'
 import { leafIssues, shapeProblems } from './shape-problems.ts'
+import { errorAt } from './team-text.ts'
 
 export interface ParsedTeam {
   yaml: Document.Parsed
@@ -50,11 +51,8 @@ export function parseTeam(text: string): ParsedTeam {
   const lineAt = (offset: number) => lineCounter.linePos(offset).line || 1
   const lineOf = (at: Problem['at']) => lineAt(locate(yaml, at).offset)
   const refused = (problems: Problem[]) => ({ yaml, lineOf, problems, doc: null, team: null })
-  const fault = (offset: number, message: string, fix: string) =>
-    refused([{ severity: 'error', at: [], line: lineAt(offset), message, fix }])
+  const fault = (offset: number, message: string, fix: string) => refused([errorAt(lineAt(offset), message, fix)])
 
-  const garbled = text.search(/[\0\uFFFD]/)
-  if (garbled >= 0) return fault(garbled, 'The file is not UTF-8 text.', 'Save it with the encoding UTF-8.')
   // Later errors mostly follow from the first.
   const [syntax] = yaml.errors
   if (syntax) {

@@ -5,7 +5,7 @@ import { checkTeam } from '../domain/team-check.ts'
 import type { Problem } from '../domain/team-file.ts'
 import { parseTeam } from './parse-team.ts'
 import { skillFiles } from './skill-files.ts'
-import { MAX_TEAM_BYTES, readTeamText } from './team-text.ts'
+import { readTeamText } from './team-text.ts'
 
 /** `doc` and `team` are there whenever the shape is right, even with problems. Problems come in the order of lines. */
 export function readTeamFile(path: string): {
@@ -14,12 +14,8 @@ export function readTeamFile(path: string): {
   team: Team | null
   problems: Problem[]
 } {
-  const { text, revision } = readTeamText(path)
-  if (text === null) {
-    const message = `The file is over ${MAX_TEAM_BYTES / 1e6} MB, the limit for a team.`
-    const fix = 'Check that this is the team file. Keep data in files beside it.'
-    return { revision, doc: null, team: null, problems: [{ severity: 'error', at: [], line: 1, message, fix }] }
-  }
+  const { text, revision, problem } = readTeamText(path)
+  if (problem) return { revision, doc: null, team: null, problems: [problem] }
   const { doc, team, problems, lineOf } = parseTeam(text)
   const found = team ? [...checkTeam(team), ...missingFiles(team, dirname(path))] : problems
   const located = found.map((problem) => ({ ...problem, line: problem.line ?? lineOf(problem.at) }))

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { isJsonObject } from '../domain/a2a.ts'
 import { teamSchema } from '../domain/team.ts'
-import { suggest } from '../domain/team-check.ts'
+import { MAX_PROBLEMS, suggest } from '../domain/team-check.ts'
 import type { Problem } from '../domain/team-file.ts'
 
 type Issue = z.core.$ZodIssue
@@ -14,7 +14,6 @@ interface Leaf {
   expected: string[]
 }
 
-const MAX_PROBLEMS = 100
 const SECRET_KEY = /^(api[-_]?key|key|token|secret|password|authorization)$/i
 const KINDS: Record<string, string> = {
   string: 'text',
@@ -34,6 +33,7 @@ const HINTS: Record<string, string> = {
   boolean: 'Write true or false, without quotes.',
   array: 'Write it in brackets, like [a, b], or as lines that start with "- ".',
   tuple: 'Write it as [x, y].',
+  1: 'Write "switchboard: 1", with no quotes round the number.',
 }
 
 /** Looks inside each union for the choice that the value was meant to be. */
@@ -87,9 +87,11 @@ function describe({ issue, path, expected }: Leaf): Problem | Problem[] {
     return problem(path, `${name} is empty.`, `Give it ${wanted}${orEmpty}, or remove the line.`)
   }
   const choices = expected.filter((kind) => kind.startsWith('"')).map((kind) => kind.slice(1, -1))
+  // A union on one key reports the whole mapping as its input.
+  const typed = isJsonObject(issue.input) ? issue.input[path.at(-1) ?? ''] : issue.input
   const fix =
     choices.length === expected.length
-      ? suggest(typeof issue.input === 'string' ? issue.input : '', choices)
+      ? suggest(typeof typed === 'string' ? typed : '', choices)
       : (HINTS[expected.join()] ?? `Write ${wanted}${keysHint(path)}.`)
   return problem(path, `${name} must be ${wanted}.`, fix)
 }

@@ -66,11 +66,11 @@ export function joinFlow(source: string, { start, end, spans }: Layout, entries:
   const texts = entries.map(({ text, index = -1 }, position) => {
     const [span, next] = [spans[index], spans[index + 1]]
     const gap = span ? source.slice(span.end, next?.start ?? end) : ''
-    const comment = /[ \t]*#.*/.exec(gap)?.[0] ?? ''
+    const comment = /[ \t]*#[^\n]*/.exec(gap)?.[0] ?? ''
     if (position < entries.length - 1)
-      return text + (next ? gap : `,${comment}${comment ? lineBreak(source, first) : space}`)
+      return text + (span && next ? gap : `,${comment}${comment ? lineBreak(source, first) : space}`)
     if (span === last) return text + closing
-    const bare = closing.replace(/[ \t]*#.*/, '')
+    const bare = closing.replace(/[ \t]*#[^\n]*/, '')
     return (
       text +
       (comment
@@ -104,7 +104,8 @@ function firstEntryStart(source: string, node: ParsedNode): number {
 }
 
 function nextToken(source: string, from: number): number {
-  const filler = /(?:[\s,]|#.*)*/y
+  // Not \s: to YAML, a no-break space is text.
+  const filler = /(?:[ \t\n,]|#[^\n]*)*/y
   filler.lastIndex = from
   filler.test(source)
   return filler.lastIndex

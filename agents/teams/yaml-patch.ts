@@ -69,7 +69,7 @@ class Patcher {
     })
     // A new key goes after the written key that precedes it in the value.
     const added = new Map<string | undefined, Entry[]>()
-    let previous: string | undefined
+    let previous = kept[0]?.key === '<<' ? '<<' : undefined
     for (const [key, item] of Object.entries(value)) {
       if (written.has(key)) previous = key
       else if (!isDeepStrictEqual(inherited[key], item)) {

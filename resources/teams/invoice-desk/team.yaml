@@ -1,5 +1,6 @@
 # Works by skills alone: no model, no key, no download.
 # To use your own books, replace invoices.csv. It needs the columns invoice, customer, due, amount and status.
+# Amounts are shown in dollars: for another currency, change the $ in each format().
 switchboard: 1
 name: Invoice desk
 id: invoice-desk
@@ -34,20 +35,27 @@ agents:
           - send payment reminders
         query:
           tables: { invoices: invoices.csv }
-          # Money is added up in whole cents.
+          # Money is added up in whole cents. A row that could make a reminder wrong stops the run with fail().
           sql: |
             with overdue as (
-              select customer, invoice, due, round(amount * 100) as cents
+              select coalesce(customer, fail(format('Fill in the customer of invoice %s.', invoice))) as customer,
+                     coalesce(round(amount * 100), fail(format('Fill in the amount of invoice %s.', invoice))) as cents,
+                     invoice, due
               from invoices
-              where due < date('now', 'localtime')
-                and lower(coalesce(status, '')) not in ('paid', 'void', 'voided', 'draft', 'canceled', 'cancelled')
+              where case
+                when status in ('paid', 'closed', 'void', 'voided', 'draft', 'canceled', 'cancelled') then false
+                when status not in ('open', 'unpaid', 'sent', 'due', 'overdue', 'past due')
+                  then fail(format('Invoice %s has the status "%s". Change it to open or paid.', invoice, status))
+                when due is null then fail(format('Fill in the due date of invoice %s.', invoice))
+                else due < date('now', 'localtime')
+              end
             )
             select customer,
                    group_concat(invoice, ', ' order by due) as invoices,
                    min(due) as oldest_due,
                    format('$%,.2f', sum(cents) / 100) as total
             from overdue
-            group by customer
+            group by customer collate nocase
             having sum(cents) > 0
             order by sum(cents) desc
     # One drafter task for each row of the result.
@@ -90,11 +98,11 @@ agents:
           sql: |
             select customer, invoice, due,
                    cast(julianday('now', 'localtime') - julianday(due) as integer) as days_late,
-                   format('$%,.2f', amount) as amount
+                   iif(amount is null, 'missing', format('$%,.2f', amount)) as amount
             from invoices
             where instr(lower(customer), lower(:customer))
               and due < date('now', 'localtime')
-              and lower(coalesce(status, '')) not in ('paid', 'void', 'voided', 'draft', 'canceled', 'cancelled')
+              and lower(ifnull(status, '')) not in ('paid', 'closed', 'void', 'voided', 'draft', 'canceled', 'cancelled')
             order by customer, due
       - id: aged-debt
         description: Shows what each customer owes, by days overdue
@@ -103,10 +111,11 @@ agents:
           tables: { invoices: invoices.csv }
           sql: |
             with unpaid as (
-              select customer, round(amount * 100) as cents,
+              select customer,
+                     coalesce(round(amount * 100), fail(format('Fill in the amount of invoice %s.', invoice))) as cents,
                      cast(julianday('now', 'localtime') - julianday(due) as integer) as late
               from invoices
-              where lower(coalesce(status, '')) not in ('paid', 'void', 'voided', 'draft', 'canceled', 'cancelled')
+              where lower(ifnull(status, '')) not in ('paid', 'closed', 'void', 'voided', 'draft', 'canceled', 'cancelled')
             )
             select customer,
                    format('$%,.2f', total(cents) filter (where coalesce(late, 0) < 1) / 100) as "not yet due",
