@@ -2,6 +2,7 @@ import { readFileSync, statSync } from 'node:fs'
 import { basename } from 'node:path'
 import { CsvError, type Options, parse } from 'csv-parse/sync'
 import { messageOf, Refusal } from '../domain/refusal.ts'
+import { readNumber } from './csv-numbers.ts'
 import { nameKey, type SqlUsage } from './sql-usage.ts'
 
 /** The table in a CSV file, as text: no title, empty, repeated-header or totals rows. */
@@ -17,6 +18,7 @@ const MAX_CSV_BYTES = 100_000_000
 const DELIMITERS = [',', ';', '\t', '|']
 const HEADER_WITHIN_ROWS = 50
 const TOTALS = /^(grand |sub-? ?)?totals?:?$/i
+const NOTE = /^(# |(notes?|source):|(page|generated|exported|printed|end of) )/i
 const OPTIONS: Options = { bom: true, relax_column_count: true, relax_quotes: true, ltrim: true }
 
 export function readSheet(path: string, usage: SqlUsage): Sheet {
@@ -38,7 +40,7 @@ export function readSheet(path: string, usage: SqlUsage): Sheet {
     throw new Refusal('skill-failed', `${name} is empty. Its first row must name the columns.`)
   }
   const rows = records.slice(headerIndex + 1).filter((row) => filled(row) > 0 && !isRepeatedHeader(row, header))
-  while (rows.length > 1 && isFooter(rows.at(-1) ?? [], header)) rows.pop()
+  while (rows.length > 1 && isFooter(rows, header)) rows.pop()
   const long = rows.find((row) => row.length > header.length && row.slice(header.length).some(Boolean))
   if (long) {
     const fix = `Put any value that has "${delimiter}" in double quotes.`
@@ -83,9 +85,9 @@ function findHeader(text: Buffer, usage: SqlUsage): { delimiter: string; headerI
     const known = records.map((record) =>
       isFull(record) ? new Set(record.map(nameKey).filter((key) => usage.names.has(key))).size : -1,
     )
-    // Words such as "by" or "Total" turn up in titles and data too, so one match does not move the header.
+    // Words such as "by" or "Total" turn up in titles and data too, so one match counts only where the SQL must find a name.
     const best = Math.max(...known)
-    const headerIndex = best > 1 ? known.indexOf(best) : records.findIndex(isFull)
+    const headerIndex = best > Number(usage.selectsAll) ? known.indexOf(best) : records.findIndex(isFull)
     const columns = records[headerIndex]?.length ?? 0
     const even = columns > 1 ? records.filter((record) => record.length === columns).length : 0
     return { delimiter, headerIndex, known: known[headerIndex] ?? 0, even, columns }
@@ -106,9 +108,21 @@ function isTotals(row: string[], header: string[]): boolean {
   return TOTALS.test(label) && figures.length + 1 < filled(header) && figures.every((cell) => /\d/.test(cell))
 }
 
-/** A note under the table, such as "Exported on 3 May", or the total of a table with no blank cell to give it away. */
-function isFooter(row: string[], header: string[]): boolean {
-  const [first = '', ...rest] = row
-  if (TOTALS.test(first)) return rest.every((cell) => !/\p{L}{4}/u.test(cell))
-  return filled(header) > 2 && filled(row) === 1 && /\S\s+\S+\s+\S|^#|:/.test(first)
+/** A note under the table, such as "Exported on 3 May", or a total that has no blank cell to give it away. */
+function isFooter(rows: string[][], header: string[]): boolean {
+  const last = rows.at(-1) ?? []
+  const [label = ''] = last
+  if (filled(last) === 1)
+    return filled(header) > 1 && (NOTE.test(label) || (last.length === 1 && /\s\S+\s/.test(label)))
+  return TOTALS.test(label) && last.some((_, column) => addsUp(rows, column))
+}
+
+/** Whether the last row holds the sum of those above it, and so is no customer called Total. */
+function addsUp(rows: string[][], column: number): boolean {
+  const readings = rows.map((row) => readNumber(row[column] ?? ''))
+  const total = readings.pop()
+  return (['point', 'comma'] as const).some((way) => {
+    const sum = readings.reduce((above, reading) => above + (reading?.[way] ?? 0), 0)
+    return Math.abs(sum - (total?.[way] ?? Number.NaN)) < 0.05
+  })
 }

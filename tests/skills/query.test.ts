@@ -69,6 +69,14 @@ describe('a CSV file as people save it', () => {
     expect(rows('a,b\n1,01/02/2024', 'select a from t')).toEqual([{ a: 1 }])
   })
 
+  test('a last row is dropped only when it is a total or a note', () => {
+    const names = (csv) => rows(csv, 'select name from t').map(({ name }) => name)
+    expect(names('name,amount\nA,1\nB,2\nTotal,3')).toEqual(['A', 'B'])
+    expect(names('name,amount\nA,1\nB,2\nTotal,9')).toEqual(['A', 'B', 'Total'])
+    expect(names('name,a,b\nA,1,2\nHarbor Lane Bakery,,')).toEqual(['A', 'Harbor Lane Bakery'])
+    expect(names('Customer list\nname\nA')).toEqual(['A'])
+  })
+
   test('a cast keeps a column as it was typed', () => {
     expect(column(['1.10', '1.2', 'beta'], 'select cast(v as text) as v from t')).toEqual(['1.10', '1.2', 'beta'])
   })
