@@ -16,7 +16,7 @@ import { Select } from '../ui/select.tsx'
 import { EdgesSection } from './edges-section.tsx'
 import styles from './inspector.module.css'
 import { ModelField } from './model-field.tsx'
-import { Section } from './section.tsx'
+import { type AgentProps, Section } from './section.tsx'
 import { SkillsSection } from './skills-section.tsx'
 
 const DEFAULTS = teamSchema.shape.agents.unwrap().valueType.parse({})
@@ -26,12 +26,6 @@ const PERIODS = [
   { value: 'month', label: 'Each month' },
   { value: 'total', label: 'In total' },
 ] as const
-
-export interface AgentProps {
-  doc: TeamDoc
-  id: string
-  agent: AgentDoc
-}
 
 const unlessDefault = <Value,>(value: Value, fallback: Value) => (value === fallback ? undefined : value)
 

@@ -7,9 +7,8 @@ import { edgeNote, edgeRefusal, listOf, removeEdge } from '../team/edge-edits.ts
 import { editTeam } from '../team/team-store.ts'
 import { Button, IconButton } from '../ui/button.tsx'
 import { Menu, MenuItem } from '../ui/menu.tsx'
-import type { AgentProps } from './agent-inspector.tsx'
 import styles from './inspector.module.css'
-import { Row, Section } from './section.tsx'
+import { type AgentProps, Row, Section } from './section.tsx'
 
 const KINDS = [
   { via: 'connection', title: 'May delegate to', add: 'Add a connection', none: 'Nobody: it does the work itself.' },

@@ -3,7 +3,7 @@ import { changeAgent } from '../team/agent-edits.ts'
 import { editTeam } from '../team/team-store.ts'
 import { Field } from '../ui/field.tsx'
 import { Select } from '../ui/select.tsx'
-import type { AgentProps } from './agent-inspector.tsx'
+import type { AgentProps } from './section.tsx'
 
 // No key of `models` can start with a colon.
 const DEFAULT = ':default'
@@ -23,8 +23,7 @@ export function ModelField({ doc, id, agent }: AgentProps) {
   if (!options.some((option) => option.value === value)) options.push({ value, label: value })
 
   function choose(model: string) {
-    // The first model that is set up becomes the default, so that it serves every agent without one.
-    if (model === SET_UP) openModelDialog(defaultId ? { teamModel: '', forAgent: id } : { forAgent: id })
+    if (model === SET_UP) openModelDialog({ forAgent: id })
     else editTeam((team) => changeAgent(team, id, { model: model === DEFAULT ? undefined : model }))
   }
 

@@ -1,5 +1,13 @@
 import type { ReactNode } from 'react'
+import type { AgentDoc, TeamDoc } from '../../agents/domain/team.ts'
 import styles from './inspector.module.css'
+
+/** What each part of the agent inspector is given. */
+export interface AgentProps {
+  doc: TeamDoc
+  id: string
+  agent: AgentDoc
+}
 
 export function Section({ title, action, children }: { title: string; action?: ReactNode; children: ReactNode }) {
   return (

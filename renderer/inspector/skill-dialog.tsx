@@ -1,12 +1,12 @@
 import { useState } from 'react'
 import type { SkillDoc } from '../../agents/domain/team.ts'
-import { editTeam } from '../team/team-store.ts'
+import { editTeam, isEditable, useTeam } from '../team/team-store.ts'
 import { Button } from '../ui/button.tsx'
 import { Dialog } from '../ui/dialog.tsx'
 import { Field, FieldRow, Input, Textarea } from '../ui/field.tsx'
 import { Select } from '../ui/select.tsx'
-import type { AgentProps } from './agent-inspector.tsx'
 import styles from './inspector.module.css'
+import type { AgentProps } from './section.tsx'
 import { draftOf, type SkillDraft, type SkillFault, skillFault, skillOf, withSkill } from './skill-draft.ts'
 
 const HANDLER_LABELS: Record<SkillDraft['handler'], string> = {
@@ -65,6 +65,7 @@ interface SkillDialogProps extends AgentProps {
 export function SkillDialog({ doc, id, agent, skill, isNew, onClose }: SkillDialogProps) {
   const [draft, setDraft] = useState(() => draftOf(skill))
   const [fault, setFault] = useState<SkillFault>()
+  const editable = useTeam(isEditable)
   const below = ['description' as const, 'patterns' as const, ...HANDLER_FIELDS[draft.handler]]
   const handlers = (Object.keys(HANDLER_LABELS) as SkillDraft['handler'][])
     .filter((handler) => handler !== 'tool' || skill.tool)
@@ -111,7 +112,7 @@ export function SkillDialog({ doc, id, agent, skill, isNew, onClose }: SkillDial
   const footer = (
     <>
       <Button onClick={onClose}>Cancel</Button>
-      <Button type="submit" variant="primary">
+      <Button type="submit" variant="primary" disabled={!editable}>
         Save skill
       </Button>
     </>

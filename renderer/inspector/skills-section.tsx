@@ -4,9 +4,8 @@ import type { SkillDoc } from '../../agents/domain/team.ts'
 import { freeKey } from '../team/agent-edits.ts'
 import { editTeam } from '../team/team-store.ts'
 import { Button, IconButton } from '../ui/button.tsx'
-import type { AgentProps } from './agent-inspector.tsx'
 import styles from './inspector.module.css'
-import { Row, Section } from './section.tsx'
+import { type AgentProps, Row, Section } from './section.tsx'
 import { SkillDialog } from './skill-dialog.tsx'
 import { handlerOf, withSkill } from './skill-draft.ts'
 
@@ -30,7 +29,6 @@ export function SkillsSection(props: AgentProps) {
       )}
       {skills.map((skill, index) => (
         <Row
-          // biome-ignore lint/suspicious/noArrayIndexKey: a file may give two skills the same id
           key={index}
           title={skill.name ?? skill.id}
           detail={[handlerOf(skill), skill.patterns?.[0] ?? skill.description].filter(Boolean).join(' · ')}
