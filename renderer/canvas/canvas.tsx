@@ -9,6 +9,7 @@ import {
   ReactFlowProvider,
   SelectionMode,
   useReactFlow,
+  useViewportStore,
 } from '@xyflow/react'
 import { FileWarning, MousePointerClick } from 'lucide-react'
 import { type DragEvent, type MouseEvent, useCallback, useRef, useState } from 'react'
@@ -40,6 +41,8 @@ import { useShortcuts } from './use-shortcuts.ts'
 const NODE_TYPES = { agent: AgentNode }
 const EDGE_TYPES = { team: TeamEdge }
 const MULTI_SELECT_KEYS = ['Shift', 'Control', 'Meta']
+/** Below this, small text cannot be read, and drawing it would be most of a large team's frame. */
+const FAR_ZOOM = 0.35
 const PRO_OPTIONS = { hideAttribution: true }
 
 export function Canvas() {
@@ -77,6 +80,7 @@ function Flow({ doc }: { doc: TeamDoc }) {
   const editable = useTeam(isEditable)
   const graph = useGraph(doc)
   const fit = useFraming(graph.nodes)
+  const isFar = useViewportStore(({ transform }) => transform[2] < FAR_ZOOM)
   const frame = useRef<HTMLElement>(null)
   const [menuPlace, setMenuPlace] = useState<Point>()
   const [drawing, setDrawing] = useState<EdgeRef['via']>()
@@ -116,6 +120,7 @@ function Flow({ doc }: { doc: TeamDoc }) {
       aria-label="Canvas"
       tabIndex={-1}
       data-drawing={drawing}
+      data-far={isFar}
       data-editable={editable}
       onPointerDownCapture={() => frame.current?.contains(document.activeElement) || frame.current?.focus()}
       onContextMenuCapture={(event) => setMenuPlace(placeAt(event))}
@@ -135,6 +140,7 @@ function Flow({ doc }: { doc: TeamDoc }) {
         minZoom={MIN_ZOOM}
         nodesDraggable={editable}
         nodesConnectable={editable}
+        elevateEdgesOnSelect={false}
         connectOnClick={false}
         zoomOnDoubleClick={false}
         deleteKeyCode={null}

@@ -41,7 +41,7 @@ export function nodeStatus(run: RunView | null, id: string): NodeStatus {
     .filter((child) => !hasEnded(child.state))
   const state = open.some((task) => task.state === 'working') ? 'working' : (open[0]?.state ?? 'working')
   if (awaited.length > 0)
-    return status(state, `Waiting on ${awaited.length}`, activity.words || (awaited.at(-1)?.request ?? ''))
+    return status(state, `Waiting on ${awaited.length}`, activity.words || `Asked: ${awaited.at(-1)?.request}`)
   const label = state === 'working' && open.length > 1 ? `Working on ${open.length}` : undefined
   if (!activity.words) return status(state, label, latest.request)
   return { state, label, words: activity.words.slice(-WORDS_SHOWN), streaming: state === 'working' }

@@ -89,7 +89,7 @@ export function AgentInspector(props: AgentProps) {
         )}
         <Switch
           label="Needs approval"
-          hint="You approve, edit or refuse its output before it goes on."
+          hint="You approve, edit or refuse its output first."
           checked={agent.approve ?? DEFAULTS.approve}
           onChange={(on) => set({ approve: unlessDefault(on, DEFAULTS.approve) })}
         />

@@ -40,7 +40,7 @@ export function Palette() {
         <dt data-via="connection">Delegate</dt>
         <dd>May ask this agent for help</dd>
         <dt data-via="then">Then</dt>
-        <dd>Always runs next, on the output</dd>
+        <dd>Always runs next</dd>
       </dl>
     </section>
   )

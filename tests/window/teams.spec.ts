@@ -9,6 +9,12 @@ async function rename(page, id, name) {
   await inspector(page).getByLabel('Name').fill(name)
 }
 
+function moduleTeam(app) {
+  const file = teamFile(app, DESK.replace('reply: "Hello, {{name}}"', 'module: greet.js'))
+  writeFileSync(join(file.folder, 'greet.js'), "export default () => 'Hello'\n")
+  return file
+}
+
 test('an edit adds its own line and leaves the rest of the file, comments and all', async ({ app }) => {
   const file = teamFile(app)
   const page = await app.open({ team: file.path })
@@ -63,17 +69,12 @@ test('a failed save is shown, survives a restart, and meets an outside edit with
 })
 
 test('a team that loads a module waits for consent, which then lasts', async ({ app }) => {
-  const file = teamFile(app, DESK.replace('reply: "Hello, {{name}}"', 'module: greet.js'))
-  writeFileSync(join(file.folder, 'greet.js'), "export default () => 'Hello'\n")
+  const file = moduleTeam(app)
   let page = await app.open({ team: file.path })
   await expect(page.getByRole('dialog')).toContainText('greet.js')
   await page.getByRole('button', { name: 'Not now' }).click()
 
-  // Neither an edit nor deleting the agent and bringing it back is consent.
-  await node(page, 'greeter').click()
-  await page.keyboard.press('Delete')
-  await saved(page)
-  await page.getByRole('button', { name: 'Undo' }).click()
+  await rename(page, 'greeter', 'Porter')
   await saved(page)
   await page.getByRole('button', { name: 'Review', exact: true }).click()
   await page.getByRole('button', { name: 'Agree' }).click()
@@ -82,6 +83,17 @@ test('a team that loads a module waits for consent, which then lasts', async ({ 
   page = await app.restart()
   await expect(nodes(page)).toHaveCount(2)
   await expect(page.getByText('This team needs your consent')).toBeHidden()
+})
+
+test('deleting an agent and undoing that is no consent to its module', async ({ app }) => {
+  const page = await app.open({ team: moduleTeam(app).path })
+  await page.getByRole('button', { name: 'Not now' }).click()
+  await node(page, 'greeter').click()
+  await page.keyboard.press('Delete')
+  await saved(page)
+  await page.getByRole('button', { name: 'Undo' }).click()
+  await saved(page)
+  await expect(page.getByText('This team needs your consent')).toBeVisible()
 })
 
 test('teams are switched, renamed, taken off the list and opened again', async ({ app }) => {
