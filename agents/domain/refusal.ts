@@ -1,3 +1,5 @@
+import type { Wait } from './task-state.ts'
+
 export type RefusalCode =
   | 'bad-input'
   | 'bad-team'
@@ -25,6 +27,17 @@ export class Refusal extends Error {
   constructor(code: RefusalCode, message: string, options?: ErrorOptions) {
     super(message, options)
     this.code = code
+  }
+}
+
+/** Thrown by work that cannot go on for now. Its task pauses, and tries the same step again when it is resumed. */
+export class Pause extends Error {
+  override readonly name = 'Pause'
+  readonly wait: Wait
+
+  constructor(wait: Wait) {
+    super(wait.question)
+    this.wait = wait
   }
 }
 

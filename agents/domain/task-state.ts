@@ -23,7 +23,8 @@ export interface Shortfall {
 
 /** What a task itself waits for. A task that is paused only because of those under it has none. */
 export type Wait =
-  | { kind: 'question' | 'credential'; question: string }
+  | { kind: 'question'; question: string }
+  | { kind: 'credential'; question: string; origin: string }
   | { kind: 'approval'; question: string; output: string }
   | { kind: 'funds'; question: string; shortfall: Shortfall }
 

@@ -10,6 +10,10 @@ export interface Problem {
   fix: string
 }
 
+export function formatProblem(path: string, { line, severity, message, fix }: Problem): string {
+  return `${path}${line ? `:${line}` : ''}: ${severity}: ${message} ${fix}`
+}
+
 /** One thing that a team file wants to do, and may not until the user agrees. */
 export interface ConsentItem {
   kind: 'module' | 'read' | 'key' | 'command'

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { MAX_USD } from './money.ts'
+import { Refusal } from './refusal.ts'
 
 /** The name that stands for the person at the workbench in envelopes and receipts. */
 export const USER = 'user'
@@ -109,7 +110,11 @@ export const teamSchema = z.strictObject({
   $schema: z.string().optional(),
   switchboard: z.literal(1).describe('The format version'),
   name: z.string().min(1),
-  id: key.optional().describe('Costs are filed under it; omitted: a slug of the name'),
+  id: z
+    .string()
+    .regex(/^[\p{L}\p{N}][\p{L}\p{N}_-]{0,199}$/u, 'use letters, digits, "-" and "_", starting with a letter or digit')
+    .optional()
+    .describe('Costs are filed under it; omitted: a slug of the name'),
   description: z.string().optional(),
   entry: z.string().optional().describe("The agent that gets the user's prompt; omitted: the first one"),
   prompts: z.array(z.string()).default([]).describe('Prompts that the window suggests'),
@@ -155,6 +160,12 @@ export function teamId(team: Pick<TeamDoc, 'id' | 'name'>): string {
 
 export function entryOf(team: Pick<TeamDoc, 'entry' | 'agents'>): string | undefined {
   return team.entry ?? Object.keys(team.agents ?? {})[0]
+}
+
+export function agentIn({ agents }: Team, id: string): Agent {
+  const agent = Object.hasOwn(agents, id) ? agents[id] : undefined
+  if (agent) return agent
+  throw new Refusal('not-found', `The team has no agent "${id}". Its agents are: ${Object.keys(agents).join(', ')}.`)
 }
 
 /** Its `name`, or its id made readable: "fact_checker" is "Fact checker". */

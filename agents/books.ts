@@ -1,0 +1,65 @@
+import { Refusal } from './domain/refusal.ts'
+import type { WalletView } from './domain/reports.ts'
+import type { LoadedTeam } from './domain/team-file.ts'
+import { walletOf } from './ledger/accounts.ts'
+import { correctRun } from './ledger/corrections.ts'
+import type { Ledger } from './ledger/ledger.ts'
+import type { Reports } from './ledger/reports.ts'
+import type { Meter } from './models/meter.ts'
+import type { Journal } from './store/journal.ts'
+import type { SettingsTable } from './store/settings.ts'
+import type { Store } from './store/store.ts'
+import type { RunTable } from './tasks/run-table.ts'
+import { resolveModel } from './work/work.ts'
+
+interface Parts {
+  store: Store
+  journal: Journal
+  ledger: Ledger
+  reports: Reports
+  runs: RunTable
+  meter: Meter
+  settings: SettingsTable
+}
+
+/** The money, as its owner reads and mends it. */
+export class Books {
+  readonly reports: Reports
+  readonly #parts: Parts
+
+  constructor(parts: Parts) {
+    this.reports = parts.reports
+    this.#parts = parts
+  }
+
+  wallets(loaded: LoadedTeam): WalletView[] {
+    return Object.keys(loaded.team.agents).map((agent) => this.#parts.ledger.wallet(walletOf(loaded, agent)))
+  }
+
+  async topUp(loaded: LoadedTeam, agent: string, amountNano: number): Promise<void> {
+    if (amountNano <= 0) throw new Refusal('bad-input', 'A top-up must be more than zero.')
+    this.#parts.ledger.topUp(walletOf(loaded, agent), amountNano)
+    await this.#parts.store.committed()
+  }
+
+  /** Corrects a run's receipts to the prices that its team's models have now. Returns the change in its cost. */
+  async reprice(loaded: LoadedTeam, runId: string): Promise<number> {
+    const { store, journal, ledger, meter, runs, settings } = this.#parts
+    const { teamId } = runs.get(runId)
+    if (teamId !== loaded.id) throw new Refusal('bad-input', `Run ${runId} belongs to the team ${teamId}.`)
+    let changeNano = 0
+    for (const { agent, spend } of this.reports.byAgent({ teamId, runId })) {
+      const spec =
+        spend.calls > 0 && Object.hasOwn(loaded.team.agents, agent) && resolveModel(loaded.team, agent, settings)
+      const tariff = spec && (await meter.tariff(spec))
+      if (!spec || !tariff) continue
+      changeNano += correctRun(
+        { store, journal, entries: ledger.entries },
+        { runId, agent, model: spec.id },
+        tariff.ratesFor,
+      )
+    }
+    await store.committed()
+    return changeNano
+  }
+}

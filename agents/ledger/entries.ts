@@ -1,0 +1,70 @@
+import { type Basis, NO_USAGE, type Rates, type Usage } from '../domain/cost.ts'
+import type { Store } from '../store/store.ts'
+import { type Balances, dayOf, FOLDER_ACCOUNT, runAccount, walletAccount } from './accounts.ts'
+
+export interface Entry {
+  kind: 'receipt' | 'correction' | 'fee' | 'top-up'
+  teamId: string
+  agent: string
+  owner: string
+  amountNano: number
+  /** The day that it counts against, where that is not today: a correction belongs to its receipt's. */
+  day?: string
+  runId?: string
+  taskId?: string
+  caller?: string
+  askedBy?: string
+  earner?: string
+  earnerOwner?: string
+  corrects?: number
+  model?: string
+  basis?: Basis
+  heldNano?: number
+  usage?: Usage
+  rates?: Rates | null
+  rawUsage?: unknown
+}
+
+/** Writes entries, and with each the balances that it moves. */
+export class Entries {
+  readonly #store: Store
+  readonly #balances: Balances
+  readonly #now: () => number
+
+  constructor(store: Store, balances: Balances, now: () => number) {
+    this.#store = store
+    this.#balances = balances
+    this.#now = now
+  }
+
+  post(entry: Entry): number {
+    const { kind, teamId, agent, amountNano, runId, usage = NO_USAGE } = entry
+    const at = this.#now()
+    const day = entry.day ?? dayOf(at)
+    return this.#store.write(() => {
+      const wallet = walletAccount(teamId, agent)
+      if (kind === 'top-up') this.#balances.add(wallet, day, 0, amountNano)
+      else if (amountNano !== 0) {
+        this.#balances.add(wallet, day, amountNano, 0)
+        // A fee moves money between agents. Only what goes to providers counts against the run and the folder.
+        if (kind !== 'fee' && runId) {
+          for (const account of [runAccount(runId), FOLDER_ACCOUNT]) this.#balances.add(account, day, amountNano, 0)
+        }
+      }
+      const { lastInsertRowid } = this.#store
+        .sql(
+          `insert into entries (at, day, kind, team_id, agent, owner, amount_nano, run_id, task_id, caller, asked_by,
+             earner, earner_owner, corrects, model, basis, held_nano, input_tokens, cached_input_tokens,
+             cache_write_tokens, output_tokens, reasoning_tokens, rates, raw_usage)
+           values (${'?, '.repeat(23)}?)`,
+        )
+        .run(
+          [at, day, kind, teamId, agent, entry.owner, amountNano, runId, entry.taskId, entry.caller, entry.askedBy],
+          [entry.earner, entry.earnerOwner, entry.corrects, entry.model, entry.basis, entry.heldNano ?? 0],
+          [usage.inputTokens, usage.cachedInputTokens, usage.cacheWriteTokens, usage.outputTokens],
+          [usage.reasoningTokens, JSON.stringify(entry.rates), JSON.stringify(entry.rawUsage)],
+        )
+      return Number(lastInsertRowid)
+    })
+  }
+}

@@ -1,0 +1,166 @@
+import { type Basis, costNano, type Rates, type Usage } from '../domain/cost.ts'
+import { Pause } from '../domain/refusal.ts'
+import type { WalletView } from '../domain/reports.ts'
+import type { Journal } from '../store/journal.ts'
+import type { SettingsTable } from '../store/settings.ts'
+import type { Store } from '../store/store.ts'
+import { Balances, type Payer, type Wallet, walletAccount } from './accounts.ts'
+import { Entries } from './entries.ts'
+import { type HoldKind, Limits } from './limits.ts'
+
+/** A hold that another process settles wakes nobody here, so those who wait look again this often. */
+const RECHECK_MS = 200
+
+/** A paid call. `estimate` is what it is settled at if its process dies. Null rates mean that the price is unknown. */
+export interface Call {
+  payer: Payer
+  model: string
+  rates: Rates | null
+  boundNano: number
+  estimate: Usage
+}
+
+export interface CallHold extends Call {
+  id: number
+}
+
+/** `payer.taskId` is the task that the fee is for. */
+export interface Fee {
+  payer: Payer
+  earner: Wallet
+  amountNano: number
+}
+
+export interface Bill {
+  usage: Usage
+  basis: Exclude<Basis, 'unknown'>
+  rawUsage?: unknown
+}
+
+/** The one path that spends money: hold the worst case, then settle the hold or release it, once. */
+export class Ledger {
+  readonly entries: Entries
+  readonly #store: Store
+  readonly #journal: Journal
+  readonly #limits: Limits
+  readonly #waiting = new Set<() => void>()
+
+  constructor(store: Store, journal: Journal, settings: SettingsTable, now: () => number) {
+    const balances = new Balances(store, now)
+    this.entries = new Entries(store, balances, now)
+    this.#limits = new Limits(store, balances, settings)
+    this.#store = store
+    this.#journal = journal
+  }
+
+  /** Resolves once the hold is on record. Throws `Pause` if funds are short. */
+  async holdCall(call: Call, signal: AbortSignal): Promise<CallHold> {
+    const id = await this.#hold('call', call, call.boundNano, signal, (id) => id)
+    await this.#store.committed()
+    return { ...call, id }
+  }
+
+  /** Runs `send` in the write that holds the fee, so that there is never one without the other. */
+  holdFee(fee: Fee, signal: AbortSignal, send: () => void): Promise<void> {
+    return this.#hold('fee', fee, fee.amountNano, signal, send)
+  }
+
+  settle(hold: CallHold, { usage, rawUsage, ...bill }: Bill): void {
+    const { payer, model, rates, boundNano: heldNano } = hold
+    const amountNano = rates ? costNano(usage, rates) : 0
+    // What is free costs exactly nothing, however rough the count of its tokens.
+    const basis = !rates ? 'unknown' : heldNano === 0 ? 'reported' : bill.basis
+    this.#store.write(() => {
+      if (!this.release(hold.id)) return
+      const entry = { ...entryFor(payer), amountNano, model, basis, heldNano, usage, rates, rawUsage } as const
+      const entryId = this.entries.post({ kind: 'receipt', ...entry })
+      const { inputTokens, cachedInputTokens, outputTokens } = usage
+      const spend = { calls: 1, inputTokens, cachedInputTokens, outputTokens, costNano: amountNano, basis } as const
+      this.#journal.append(payer, { type: 'cost', entryId, agent: payer.wallet.agent, spend })
+      if (amountNano > heldNano) {
+        const text = `${model} billed more than its request allowed, so a limit may have been passed. The receipt has the true cost.`
+        this.#journal.append(payer, { type: 'note', text })
+      }
+    })
+  }
+
+  /** Ends a hold with nothing to pay. False if it had already ended. */
+  release(holdId: number): boolean {
+    const { changes } = this.#store.write(() => this.#store.sql('delete from holds where id = ?').run(holdId))
+    for (const wake of this.#waiting) wake()
+    return changes > 0
+  }
+
+  /** Pays the fee held for a task, if there is one, or gives it back. */
+  closeFee(taskId: string, pay: boolean): void {
+    this.#store.write(() => {
+      const hold = this.#store
+        .sql<{ id: number; purpose: string }>(`select id, purpose from holds where task_id = ? and kind = 'fee'`)
+        .get(taskId)
+      if (!hold) return
+      this.release(hold.id)
+      if (!pay) return
+      const { payer, earner, amountNano }: Fee = JSON.parse(hold.purpose)
+      const earning = { earner: earner.agent, earnerOwner: earner.owner }
+      const entryId = this.entries.post({ kind: 'fee', ...entryFor(payer), ...earning, amountNano })
+      this.#journal.append(payer, { type: 'fee', entryId, payer: payer.wallet.agent, earner: earner.agent, amountNano })
+    })
+  }
+
+  /** After a crash: the provider may have billed each call that was under way. */
+  settleAbandoned(runId: string): void {
+    const holds = this.#store
+      .sql<{ id: number; purpose: string }>(`select id, purpose from holds where kind = 'call' and run_id = ?`)
+      .all(runId)
+    for (const { id, purpose } of holds) {
+      const call: Call = JSON.parse(purpose)
+      this.settle({ ...call, id }, { usage: call.estimate, basis: 'estimated' })
+    }
+  }
+
+  topUp({ teamId, agent, owner }: Wallet, amountNano: number): void {
+    this.entries.post({ kind: 'top-up', teamId, agent, owner, amountNano })
+  }
+
+  wallet(wallet: Wallet): WalletView {
+    return this.#limits.view(wallet)
+  }
+
+  async #hold<Result>(
+    kind: HoldKind,
+    purpose: Call | Fee,
+    amountNano: number,
+    signal: AbortSignal,
+    onHeld: (id: number) => Result,
+  ): Promise<Result> {
+    const { payer } = purpose
+    for (;;) {
+      signal.throwIfAborted()
+      const held = this.#store.write(() => {
+        const verdict = this.#limits.judge(kind, payer, amountNano)
+        if (verdict === 'blocked') return undefined
+        if (verdict !== 'fits') throw new Pause(verdict)
+        const account = walletAccount(payer.wallet.teamId, payer.wallet.agent)
+        const { lastInsertRowid } = this.#store
+          .sql('insert into holds (kind, run_id, task_id, wallet, amount_nano, purpose) values (?, ?, ?, ?, ?, ?)')
+          .run(kind, payer.runId, payer.taskId, account, amountNano, JSON.stringify(purpose))
+        return { result: onHeld(Number(lastInsertRowid)) }
+      })
+      if (held) return held.result
+      await this.#nextRelease()
+    }
+  }
+
+  async #nextRelease(): Promise<void> {
+    const { promise, resolve } = Promise.withResolvers<void>()
+    const timer = setTimeout(resolve, RECHECK_MS)
+    this.#waiting.add(resolve)
+    await promise
+    this.#waiting.delete(resolve)
+    clearTimeout(timer)
+  }
+}
+
+function entryFor({ wallet: { teamId, agent, owner }, runId, taskId, caller, askedBy }: Payer) {
+  return { teamId, agent, owner, runId, taskId, caller, askedBy }
+}

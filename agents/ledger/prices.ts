@@ -1,0 +1,53 @@
+import type { TieredPrices } from '@pydantic/genai-prices'
+import type { Rates } from '../domain/cost.ts'
+import { usdToNano } from '../domain/money.ts'
+import type { ModelSpec, Price } from '../domain/team.ts'
+
+/** A model's rates, which may rise with the size of the input. `matched` is the catalogue's name for the model. */
+export interface Tariff {
+  ratesFor(inputTokens: number): Rates
+  matched?: string
+}
+
+/** Nobody runs these at home, so a server that offers one without a key is a gateway that passes the bill on. */
+const CLOSED_MODEL = /^(gpt-(?!oss)|o\d|claude|gemini)/i
+
+function toRates({ input, cachedInput = input, cacheWrite = input, output }: Price): Rates {
+  return {
+    input: usdToNano(input),
+    cachedInput: usdToNano(cachedInput),
+    cacheWrite: usdToNano(cacheWrite),
+    output: usdToNano(output),
+  }
+}
+
+/** The user's price, else the catalogue's; undefined where neither is known. `paid`: requests carry a key. */
+export async function findTariff(spec: ModelSpec, address: string, paid: boolean): Promise<Tariff | undefined> {
+  if (spec.price) {
+    const rates = toRates(spec.price === 'free' ? { input: 0, output: 0 } : spec.price)
+    return { ratesFor: () => rates }
+  }
+  const { calcPrice, findProvider } = await import('@pydantic/genai-prices')
+  const provider = findProvider({ providerApiUrl: address })
+  // A local model must not be billed as the hosted one whose name it shares.
+  if (!provider && !paid && !CLOSED_MODEL.test(spec.id)) return undefined
+  const found = calcPrice({ input_tokens: 0, output_tokens: 0 }, spec.id, { providerId: provider?.id })
+  if (!found) return undefined
+  const prices = found.model_price
+  if (prices.input_mtok === undefined && Object.keys(prices).length > 0) return undefined
+  return {
+    matched: `${found.provider.id}/${found.model.id}`,
+    ratesFor: (tokens) =>
+      toRates({
+        input: tierOf(prices.input_mtok, tokens) ?? 0,
+        cachedInput: tierOf(prices.cache_read_mtok, tokens),
+        cacheWrite: tierOf(prices.cache_write_mtok, tokens),
+        output: tierOf(prices.output_mtok, tokens) ?? 0,
+      }),
+  }
+}
+
+function tierOf(price: number | TieredPrices | undefined, inputTokens: number): number | undefined {
+  if (typeof price !== 'object') return price
+  return price.tiers.findLast((tier) => inputTokens > tier.start)?.price ?? price.base
+}

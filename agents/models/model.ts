@@ -1,0 +1,60 @@
+import type { Json, JsonObject } from '../domain/a2a.ts'
+import type { Usage } from '../domain/cost.ts'
+
+/** `args` is the model's own JSON text, which may be broken. */
+export interface ToolCall {
+  id: string
+  name: string
+  args: string
+}
+
+export interface ToolSpec {
+  name: string
+  description: string
+  parameters: JsonObject
+}
+
+/** What a model said in one call. `carried` is whatever its provider wants back on the next turn, such as reasoning. */
+export interface Turn {
+  text: string
+  calls: ToolCall[]
+  finish: 'done' | 'length' | 'filtered'
+  carried?: Json
+}
+
+export type ChatMessage =
+  | { role: 'user'; text: string }
+  | ({ role: 'assistant' } & Omit<Turn, 'finish'>)
+  | { role: 'tool'; call: ToolCall; text: string }
+
+export interface ModelRequest {
+  system: string
+  messages: ChatMessage[]
+  tools: ToolSpec[]
+  maxOutputTokens: number
+}
+
+/** A reply while it streams in. The meter reads it even if the stream breaks, to estimate what was billed. */
+export interface Reply extends Omit<Turn, 'finish'> {
+  finish?: Turn['finish']
+  /** The calls, by the index under which the provider streams their pieces. */
+  slots: Map<number, ToolCall>
+  /** Text that has not been passed on yet. */
+  fresh: string
+  /** All that the model produced: text, reasoning and tool calls. */
+  outputBytes: number
+  deltas: number
+  usage?: Usage
+  rawUsage?: unknown
+}
+
+/** All that differs between providers. */
+export interface Adapter {
+  headers(key: string | undefined): Record<string, string>
+  /** `path` is relative to the base address. The body must carry the request's output cap. */
+  encode(modelId: string, request: ModelRequest, address: string): { path: string; body: object }
+  /** Takes one event of the stream into the reply. Throws if the event reports an error. */
+  read(data: string, reply: Reply): void
+  modelsPath: string
+  readModels(body: unknown): string[]
+}

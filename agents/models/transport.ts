@@ -1,0 +1,81 @@
+import { createParser } from 'eventsource-parser'
+import { Agent, type Dispatcher } from 'undici'
+import { messageOf } from '../domain/refusal.ts'
+import { ModelFault } from './model-fault.ts'
+
+const SILENCE_MS = 300_000
+const MAX_EVENT_CHARS = 16 * 2 ** 20
+/** Failures in which no request reached a server. */
+const NEVER_SENT =
+  /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|UND_ERR_(CONNECT_TIMEOUT|INVALID_ARG))$|CERT|SSL|TLS/
+
+export interface Post {
+  url: URL
+  headers: Record<string, string>
+  body?: string
+  signal: AbortSignal
+}
+
+/** HTTP to model servers. It follows no redirect, so a key goes to no other origin, and it never retries. */
+export class Transport {
+  readonly #agent = new Agent({ headersTimeout: SILENCE_MS, bodyTimeout: SILENCE_MS })
+
+  /** Calls `onEvent` with each event's data, and `onPause` after those that arrived together. */
+  async stream(post: Post, onEvent: (data: string) => void, onPause: () => void): Promise<void> {
+    const { headers, body } = await this.#send(post)
+    if (String(headers['content-type']).includes('application/json')) {
+      onEvent(await readText(body))
+      onPause()
+      return
+    }
+    const parser = createParser({
+      onEvent: (event) => event.data && onEvent(event.data),
+      maxBufferSize: MAX_EVENT_CHARS,
+    })
+    const decoder = new TextDecoder()
+    for await (const bytes of body) {
+      try {
+        parser.feed(decoder.decode(bytes, { stream: true }))
+      } finally {
+        onPause()
+      }
+    }
+  }
+
+  async json(post: Post): Promise<unknown> {
+    return JSON.parse(await readText((await this.#send(post)).body))
+  }
+
+  close(): Promise<void> {
+    return this.#agent.destroy()
+  }
+
+  async #send({ url, headers, body, signal }: Post): Promise<Dispatcher.ResponseData> {
+    const response = await this.#agent
+      .request({
+        origin: url.origin,
+        path: url.pathname + url.search,
+        method: body === undefined ? 'GET' : 'POST',
+        headers: { ...headers, 'content-type': 'application/json' },
+        body,
+        signal,
+      })
+      .catch((error: NodeJS.ErrnoException) => {
+        throw NEVER_SENT.test(error.code ?? '') ? new ModelFault(0, messageOf(error) || String(error.code)) : error
+      })
+    if (response.statusCode < 300) return response
+    const detail = await readText(response.body).catch(messageOf)
+    throw new ModelFault(response.statusCode, detail, response.headers['retry-after']?.toString())
+  }
+}
+
+async function readText(body: AsyncIterable<Buffer>): Promise<string> {
+  const pieces: Buffer[] = []
+  let size = 0
+  for await (const piece of body) {
+    size += piece.length
+    if (size > MAX_EVENT_CHARS) throw new Error('its reply is larger than 16 MB')
+    pieces.push(piece)
+  }
+  return Buffer.concat(pieces).toString()
+}

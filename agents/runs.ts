@@ -1,0 +1,127 @@
+import { v7 as uuid } from 'uuid'
+import type { Part } from './domain/a2a.ts'
+import type { JournalEvent } from './domain/events.ts'
+import { Refusal } from './domain/refusal.ts'
+import type { RunListing } from './domain/reports.ts'
+import { EMPTY_RUN, reduceRun } from './domain/run-reducer.ts'
+import type { RunView } from './domain/run-view.ts'
+import type { Answer, Wait } from './domain/task-state.ts'
+import { agentIn, entryOf, type ModelSpec, teamSchema, USER } from './domain/team.ts'
+import type { LoadedTeam } from './domain/team-file.ts'
+import type { Reports } from './ledger/reports.ts'
+import type { Journal } from './store/journal.ts'
+import type { SettingsTable } from './store/settings.ts'
+import type { Store } from './store/store.ts'
+import type { Exchange } from './tasks/exchange.ts'
+import type { RunQuery, RunTable } from './tasks/run-table.ts'
+import type { TaskTable } from './tasks/task-table.ts'
+import { resolveModel } from './work/work.ts'
+
+const MAX_PROMPT_CHARS = 4 * 2 ** 20
+
+interface Parts {
+  store: Store
+  journal: Journal
+  exchange: Exchange
+  runs: RunTable
+  tasks: TaskTable
+  reports: Reports
+  settings: SettingsTable
+}
+
+export interface StartOptions {
+  prompt: string
+  attachments?: Part[]
+  agent?: string
+  contextId?: string
+  capNano?: number
+}
+
+/** Runs, as their owner starts, steers and reads them. A promise resolves once what it did is on record. */
+export class Runs {
+  readonly #parts: Parts
+
+  constructor(parts: Parts) {
+    this.#parts = parts
+  }
+
+  async start(
+    loaded: LoadedTeam,
+    { prompt, attachments = [], agent = entryOf(loaded.team) ?? '', contextId, capNano }: StartOptions,
+  ) {
+    if (!prompt.trim()) throw new Refusal('bad-input', 'The prompt is empty. Say what the team should do.')
+    if (prompt.length > MAX_PROMPT_CHARS)
+      throw new Refusal('bad-input', 'The prompt is longer than 4 million characters.')
+    this.#requireModels(loaded, agent)
+    const message = {
+      messageId: uuid(),
+      role: 'ROLE_USER' as const,
+      parts: [{ text: prompt }, ...attachments],
+      contextId,
+    }
+    const { runId } = this.#parts.exchange.start({ loaded, agent, message, caller: USER, capNano })
+    await this.#parts.store.committed()
+    return runId
+  }
+
+  /** Returns the task's run. */
+  async answer(taskId: string, answer: Answer): Promise<string> {
+    const runId = this.#parts.exchange.answer(taskId, answer)
+    await this.#parts.store.committed()
+    return runId
+  }
+
+  waitOf(taskId: string): Wait | null {
+    return this.#parts.tasks.get(taskId).wait
+  }
+
+  async stop(runId: string): Promise<void> {
+    this.#parts.exchange.cancel(this.#parts.runs.get(runId).rootTaskId)
+    await this.#parts.store.committed()
+  }
+
+  async resume(runId: string, capNano?: number): Promise<void> {
+    this.#parts.exchange.resume(runId, capNano)
+    await this.#parts.store.committed()
+  }
+
+  /** The run once nothing in it is working. */
+  async settled(runId: string): Promise<RunView> {
+    await this.#parts.exchange.settled(runId)
+    return this.view(runId)
+  }
+
+  view(runId: string): RunView {
+    return reduceRun(EMPTY_RUN, this.events(runId))
+  }
+
+  events(runId: string): Iterable<JournalEvent> {
+    return this.#parts.journal.events(this.#parts.runs.get(runId).runId)
+  }
+
+  list(query: RunQuery): RunListing[] {
+    return this.#parts.runs.list(query).map(({ teamHash, rootTaskId, owner, workedMs, capNano, ...run }) => {
+      const { costNano, basis } = this.#parts.reports.runSpend(run.runId)
+      return { ...run, costNano, basis }
+    })
+  }
+
+  /** A test call costs money like any other, so it is a run like any other: of a team of one. */
+  async testModel(model: ModelSpec): Promise<RunView> {
+    const agents = { tester: { model: 'tested', maxOutputTokens: 1024 } }
+    const limits = { seconds: 120, turns: 2 }
+    const team = teamSchema.parse({ switchboard: 1, name: 'Model test', models: { tested: model }, agents, limits })
+    const prompt = 'This is a test of the connection. Reply with the one word: ready'
+    return this.settled(await this.start({ id: 'model-test', path: '', team }, { prompt }))
+  }
+
+  /** Refuses before anything is spent where an agent that only a model can drive has none. */
+  #requireModels({ team }: LoadedTeam, first: string): void {
+    const reached = new Set([first])
+    for (const id of reached) {
+      const agent = agentIn(team, id)
+      if (agent.skills.length === 0 && !agent.url && !agent.page) resolveModel(team, id, this.#parts.settings)
+      for (const { to } of [...agent.connections, ...agent.then]) reached.add(to)
+    }
+  }
+}

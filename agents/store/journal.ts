@@ -1,0 +1,135 @@
+import type { EnvelopeHead, Fact, JournalEvent } from '../domain/events.ts'
+import type { Store } from './store.ts'
+
+const POLL_MS = 100
+
+/** The task, and so the run, that an entry belongs to. */
+export interface Place {
+  runId: string
+  taskId: string
+}
+
+/** An envelope's body is the A2A message; a step's is its result. */
+export type Attachment = { envelope: EnvelopeHead; body: unknown } | { stepKey: string; body: unknown }
+
+export interface JournalRow {
+  seq: number
+  at: number
+  runId: string
+  taskId: string
+  fact: string
+  envelope: string | null
+}
+
+export const EVENT_COLUMNS = 'seq, at, run_id as runId, task_id as taskId, fact, envelope'
+
+export function toEvent({ seq, at, runId, taskId, fact, envelope }: JournalRow): JournalEvent {
+  return { seq, at, runId, taskId, fact: JSON.parse(fact), envelope: envelope ? JSON.parse(envelope) : undefined }
+}
+
+type Listener = (event: JournalEvent) => void
+
+/** The append-only record, and the feed of it: committed entries in order, whichever process wrote them. */
+export class Journal {
+  readonly #store: Store
+  /** By run; those under '' hear every run. */
+  readonly #listeners = new Map<string, Set<Listener>>()
+  readonly #foreignListeners = new Set<() => void>()
+  #publishedSeq = 0
+  #dataVersion = 0
+  #poll: NodeJS.Timeout | undefined
+
+  constructor(store: Store) {
+    this.#store = store
+  }
+
+  append({ runId, taskId }: Place, fact: Fact, attachment?: Attachment): JournalEvent {
+    const envelope = attachment && 'envelope' in attachment ? attachment.envelope : undefined
+    const stepKey = attachment && 'stepKey' in attachment ? attachment.stepKey : null
+    const body = attachment ? JSON.stringify(attachment.body ?? null) : null
+    return this.#store.write(() => {
+      const at = Date.now()
+      const { lastInsertRowid } = this.#store
+        .sql('insert into journal (at, run_id, task_id, fact, envelope, step_key, body) values (?, ?, ?, ?, ?, ?, ?)')
+        .run(at, runId, taskId, JSON.stringify(fact), envelope ? JSON.stringify(envelope) : null, stepKey, body)
+      const event = { seq: Number(lastInsertRowid), at, runId, taskId, fact, envelope }
+      this.#store.afterCommit(() => this.#publishOwn(event))
+      return event
+    })
+  }
+
+  /** A task's finished steps, by key. */
+  steps(taskId: string): Map<string, unknown> {
+    const rows = this.#store
+      .sql<{ key: string; body: string }>(
+        'select step_key as key, body from journal where task_id = ? and step_key is not null',
+      )
+      .all(taskId)
+    return new Map(rows.map(({ key, body }) => [key, JSON.parse(body)]))
+  }
+
+  *events(runId: string, afterSeq = 0): Generator<JournalEvent> {
+    this.#store.flush()
+    const rows = this.#store.sql<JournalRow>(
+      `select ${EVENT_COLUMNS} from journal where run_id = ? and seq > ? order by seq`,
+    )
+    for (const row of rows.iterate(runId, afterSeq)) yield toEvent(row)
+  }
+
+  /** Hears one run, or every run for ''. A listener must not throw. Returns the way to stop. */
+  subscribe(runId: string, listener: Listener): () => void {
+    this.#startFeed()
+    const listeners = this.#listeners.get(runId) ?? new Set()
+    this.#listeners.set(runId, listeners.add(listener))
+    return () => {
+      if (listeners.delete(listener) && listeners.size === 0) this.#listeners.delete(runId)
+    }
+  }
+
+  /** Hears that another process has written something, to the journal or not. */
+  onForeignWrite(listener: () => void): () => void {
+    this.#startFeed()
+    this.#foreignListeners.add(listener)
+    return () => this.#foreignListeners.delete(listener)
+  }
+
+  close(): void {
+    clearInterval(this.#poll)
+  }
+
+  #startFeed(): void {
+    if (this.#poll) return
+    const last = this.#store.sql<{ seq: number | null }>('select max(seq) as seq from journal').get()
+    this.#publishedSeq = last?.seq ?? 0
+    this.#poll = setInterval(() => this.#lookForOthers(), POLL_MS).unref()
+  }
+
+  #lookForOthers(): void {
+    this.#store.flush()
+    if (this.#store.failure.aborted) return
+    const version = this.#store.sql<{ data_version: number }>('pragma data_version').get()?.data_version ?? 0
+    if (version === this.#dataVersion) return
+    this.#dataVersion = version
+    this.#catchUp(Number.MAX_SAFE_INTEGER)
+    for (const listener of this.#foreignListeners) listener()
+  }
+
+  #publishOwn(event: JournalEvent): void {
+    if (!this.#poll) return
+    if (event.seq > this.#publishedSeq + 1) this.#catchUp(event.seq)
+    this.#publish(event)
+  }
+
+  #catchUp(beforeSeq: number): void {
+    const rows = this.#store
+      .sql<JournalRow>(`select ${EVENT_COLUMNS} from journal where seq > ? and seq < ? order by seq`)
+      .all(this.#publishedSeq, beforeSeq)
+    for (const row of rows) this.#publish(toEvent(row))
+  }
+
+  #publish(event: JournalEvent): void {
+    this.#publishedSeq = Math.max(this.#publishedSeq, event.seq)
+    for (const listener of this.#listeners.get(event.runId) ?? []) listener(event)
+    for (const listener of this.#listeners.get('') ?? []) listener(event)
+  }
+}

@@ -1,0 +1,123 @@
+/** The schema, one entry per version. A released entry never changes: add the next one. */
+export const MIGRATIONS: readonly string[] = [
+  `
+  create table journal (
+    seq integer primary key autoincrement,
+    at integer not null,
+    run_id text not null,
+    task_id text not null,
+    fact text not null,
+    envelope text,
+    step_key text,
+    body text
+  ) strict;
+  create index journal_by_run on journal (run_id);
+  create unique index journal_steps on journal (task_id, step_key) where step_key is not null;
+
+  create table team_versions (hash text primary key, team_id text not null, path text not null, team text not null) strict;
+
+  create table runs (
+    id text primary key,
+    team_id text not null,
+    team_hash text not null,
+    root_task_id text not null,
+    context_id text not null,
+    agent text not null,
+    caller text not null,
+    prompt text not null,
+    state text not null,
+    cap_nano integer not null,
+    owner text,
+    worked_ms integer not null default 0,
+    started_at integer not null,
+    ended_at integer
+  ) strict;
+  create index runs_by_team on runs (team_id, id);
+  create index runs_owned on runs (owner) where owner is not null;
+
+  create table tasks (
+    id text primary key,
+    run_id text not null,
+    parent_id text,
+    step_key text,
+    agent text not null,
+    context_id text not null,
+    via text not null,
+    senders text not null,
+    above text not null,
+    depth integer not null,
+    state text not null,
+    status_text text,
+    wait text,
+    wait_key text,
+    signal text,
+    rpc_id text not null,
+    opened_seq integer not null,
+    changed_seq integer not null,
+    changed_at integer not null,
+    artifacts text not null,
+    message text not null
+  ) strict;
+  create index tasks_by_run on tasks (run_id, parent_id, step_key);
+  create index tasks_by_context on tasks (context_id, opened_seq);
+  create index tasks_signalled on tasks (run_id) where signal is not null;
+
+  create table holds (
+    id integer primary key autoincrement,
+    kind text not null,
+    run_id text not null,
+    task_id text not null,
+    wallet text not null,
+    amount_nano integer not null check (amount_nano >= 0),
+    purpose text not null
+  ) strict;
+  create index holds_by_wallet on holds (kind, wallet);
+  create unique index holds_of_fees on holds (task_id) where kind = 'fee';
+
+  create table entries (
+    id integer primary key,
+    at integer not null,
+    day text not null,
+    kind text not null check (kind in ('receipt', 'correction', 'fee', 'top-up')),
+    team_id text not null,
+    agent text not null,
+    owner text not null,
+    amount_nano integer not null,
+    run_id text,
+    task_id text,
+    caller text,
+    asked_by text,
+    earner text,
+    earner_owner text,
+    corrects integer,
+    model text,
+    basis text,
+    held_nano integer not null default 0,
+    input_tokens integer not null default 0,
+    cached_input_tokens integer not null default 0,
+    cache_write_tokens integer not null default 0,
+    output_tokens integer not null default 0,
+    reasoning_tokens integer not null default 0,
+    rates text,
+    raw_usage text
+  ) strict;
+  create index entries_by_run on entries (run_id);
+  create index entries_by_team on entries (team_id, agent);
+  create index entries_corrected on entries (corrects) where corrects is not null;
+  create trigger entries_never_change before update on entries begin select raise(abort, 'entries never change'); end;
+  create trigger entries_never_go before delete on entries begin select raise(abort, 'entries never change'); end;
+
+  create table balances (
+    account text not null,
+    day text not null,
+    spent_nano integer not null,
+    added_nano integer not null,
+    primary key (account, day)
+  ) strict, without rowid;
+
+  create table settings (key text primary key, value text not null) strict;
+  create table secrets (origin text primary key, sealed blob not null) strict;
+  create table team_files (path text primary key, name text not null, opened_at integer not null) strict;
+  create table consents (path text not null, item text not null, primary key (path, item)) strict;
+  `,
+]

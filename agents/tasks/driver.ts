@@ -1,0 +1,114 @@
+import { messageOf, Refusal } from '../domain/refusal.ts'
+import { hasEnded } from '../domain/task-state.ts'
+import type { Ledger } from '../ledger/ledger.ts'
+import type { Journal } from '../store/journal.ts'
+import type { Store } from '../store/store.ts'
+import { Activation, type Runtime } from './activation.ts'
+import type { ActiveRun } from './active-run.ts'
+import type { Lifecycle, NewTask, Status } from './lifecycle.ts'
+import type { TaskRecord, TaskTable } from './task-table.ts'
+
+/** What an agent does with a task. It completes when this resolves, and fails or is rejected when this throws. */
+export type Work = (activation: Activation) => Promise<void>
+
+export interface DriverParts {
+  store: Store
+  journal: Journal
+  lifecycle: Lifecycle
+  tasks: TaskTable
+  ledger: Ledger
+}
+
+/** Sets tasks working and stops them. In a run that this process owns, a task is `working` exactly while it is here. */
+export class Driver implements Runtime {
+  readonly journal: Journal
+  readonly lifecycle: Lifecycle
+  readonly tasks: TaskTable
+  readonly ledger: Ledger
+  readonly store: Store
+  readonly #work: Work
+  readonly #active = new Map<string, Activation>()
+
+  constructor(parts: DriverParts, work: Work) {
+    this.journal = parts.journal
+    this.lifecycle = parts.lifecycle
+    this.tasks = parts.tasks
+    this.ledger = parts.ledger
+    this.store = parts.store
+    this.#work = work
+  }
+
+  /** The one door into an agent, for a person's prompt and an agent's delegation alike. */
+  open(run: ActiveRun, task: NewTask): void {
+    this.store.write(() => this.#activate(run, this.lifecycle.open(task), true))
+  }
+
+  /** Sets a task working again, and first those above it, so that they are there to hear how it ends. */
+  wake(run: ActiveRun, task: TaskRecord): void {
+    if (hasEnded(task.state) || this.#active.has(task.taskId)) return
+    if (task.parentId && !this.#active.has(task.parentId)) this.wake(run, this.tasks.get(task.parentId))
+    this.#activate(run, task, false)
+  }
+
+  stop(activation: Activation, status: Status): void {
+    if (!activation.signal.aborted) this.#settle(activation.task, status)
+  }
+
+  /** Ends a task from outside, and all that is open under it. */
+  end(taskId: string, status: Status): void {
+    const task = this.#active.get(taskId)?.task ?? this.tasks.get(taskId)
+    if (!hasEnded(task.state)) this.#settle(task, status)
+  }
+
+  /** Drops all work without writing, as a crash would. */
+  abandon(): void {
+    const activations = [...this.#active.values()]
+    this.#active.clear()
+    for (const leaveRun of activations.map((activation) => activation.drop())) leaveRun()
+  }
+
+  #activate(run: ActiveRun, task: TaskRecord, fresh: boolean): void {
+    this.lifecycle.change(task, { state: 'working' })
+    const activation = new Activation(this, run, task, fresh)
+    this.#active.set(task.taskId, activation)
+    this.#tellParent(task)
+    Promise.resolve(activation)
+      .then(this.#work)
+      .then(
+        () => this.stop(activation, { state: 'completed' }),
+        (error) => activation.signal.aborted || this.stop(activation, statusFor(error)),
+      )
+  }
+
+  #settle(task: TaskRecord, status: Status): void {
+    const activation = this.#active.get(task.taskId)
+    this.#active.delete(task.taskId)
+    const leaveRun = activation?.drop()
+    try {
+      this.store.write(() => {
+        if (hasEnded(status.state) && (activation?.children.mayBeOpen ?? true)) {
+          const text = status.state === 'canceled' ? status.text : 'The task that asked for this has ended.'
+          for (const child of this.tasks.openChildren(task)) this.end(child.taskId, { state: 'canceled', text })
+        }
+        if (status.state === 'canceled') this.lifecycle.cancel(task, status.text ?? 'Stopped.')
+        else this.lifecycle.change(task, status)
+      })
+      this.#tellParent(task)
+    } catch (error) {
+      // The store has told everyone; the run is recovered at the next start.
+      if (!this.store.failure.aborted) throw error
+    } finally {
+      leaveRun?.()
+    }
+  }
+
+  #tellParent(task: TaskRecord): void {
+    if (task.parentId) this.#active.get(task.parentId)?.children.changed(task)
+  }
+}
+
+function statusFor(error: unknown): Status {
+  if (error instanceof Refusal) return { state: error.code === 'rejected' ? 'rejected' : 'failed', text: error.message }
+  console.error(error)
+  return { state: 'failed', text: `Switchboard has a bug: ${messageOf(error)}` }
+}

@@ -1,0 +1,141 @@
+import { v7 as uuid } from 'uuid'
+import { type Message, readableText } from '../domain/a2a.ts'
+import { usdToNano } from '../domain/money.ts'
+import { Refusal } from '../domain/refusal.ts'
+import { type Answer, hasEnded, isPaused } from '../domain/task-state.ts'
+import { USER } from '../domain/team.ts'
+import type { LoadedTeam } from '../domain/team-file.ts'
+import { Driver, type Work } from './driver.ts'
+import { Ownership, type OwnershipParts } from './ownership.ts'
+import type { RunRecord } from './run-table.ts'
+import type { TaskRecord } from './task-table.ts'
+
+const PROMPT_PREVIEW = 20_000
+const RECOVERY_POLL_MS = 500
+
+export interface Prompt {
+  loaded: LoadedTeam
+  agent: string
+  message: Message
+  caller: string
+  capNano?: number
+}
+
+/** All that can be asked of runs from outside. Each call is one write; await `store.committed()` before telling anyone. */
+export class Exchange {
+  readonly #parts: OwnershipParts
+  readonly #driver: Driver
+  readonly #ownership: Ownership
+  readonly #recovery: NodeJS.Timeout
+
+  constructor(parts: OwnershipParts, work: Work) {
+    this.#parts = parts
+    this.#driver = new Driver(parts, work)
+    this.#ownership = new Ownership(parts, this.#driver)
+    this.#ownership.recover()
+    this.#recovery = setInterval(() => this.#ownership.recover(), RECOVERY_POLL_MS).unref()
+  }
+
+  get busy(): boolean {
+    return this.#ownership.busy
+  }
+
+  start({ loaded, agent, message, caller, capNano = usdToNano(loaded.team.limits.runCost) }: Prompt): RunRecord {
+    const { store, runs, journal, versions, lock } = this.#parts
+    const place = { runId: uuid(), taskId: uuid() }
+    const contextId = message.contextId || uuid()
+    const prompt = readableText(message.parts).slice(0, PROMPT_PREVIEW)
+    const started = { teamId: loaded.id, contextId, caller, prompt, capNano }
+    return store.write(() => {
+      const ids = { runId: place.runId, rootTaskId: place.taskId, teamHash: versions.keep(loaded), owner: lock.id }
+      const times = { workedMs: 0, startedAt: Date.now(), endedAt: null }
+      const record: RunRecord = { ...ids, ...started, ...times, agent, state: 'working' }
+      runs.insert(record)
+      journal.append(place, { type: 'run-started', ...started })
+      const run = this.#ownership.adopt(record, loaded, { tasks: 1, turns: 0 })
+      const root = { parentId: null, stepKey: null, above: [], depth: 0, via: 'prompt' as const }
+      this.#driver.open(run, { ...place, ...root, agent, contextId, senders: [caller], message })
+      return record
+    })
+  }
+
+  /** Returns the task's run. Of two answers to one wait, from any two processes, the second is refused. */
+  answer(taskId: string, answer: Answer, from = USER): string {
+    const { store, tasks, lifecycle } = this.#parts
+    return store.write(() => {
+      const task = tasks.get(taskId)
+      lifecycle.answer(task, stepFor(task, answer), answer, from)
+      this.#ownership.takeUp(task.runId)
+      return task.runId
+    })
+  }
+
+  cancel(taskId: string): void {
+    const { store, tasks } = this.#parts
+    store.write(() => {
+      const task = tasks.get(taskId)
+      if (hasEnded(task.state)) throw new Refusal('already-ended', `There is nothing to stop: it has ${task.state}.`)
+      tasks.signal(taskId, 'cancel')
+      this.#ownership.takeUp(task.runId)
+    })
+  }
+
+  /** Tries again whatever was cut off, or lacked funds or a key. Questions and approvals go on waiting. */
+  resume(runId: string, capNano?: number): void {
+    const { store, runs, tasks } = this.#parts
+    store.write(() => {
+      this.#ownership.recover()
+      if (hasEnded(runs.get(runId).state)) return
+      if (capNano !== undefined) runs.setCap(runId, capNano)
+      for (const task of tasks.openInRun(runId)) {
+        // Cut-off tasks below the root are started by their parents, which hold their fees again.
+        const cutOff = task.state === 'submitted' && task.parentId === null
+        if (cutOff || (task.wait && !task.waitKey)) tasks.signal(task.taskId, 'wake')
+      }
+      this.#ownership.takeUp(runId)
+    })
+  }
+
+  /** Resolves when nothing in the run is working, whichever process owns it, and that is on record. */
+  async settled(runId: string): Promise<void> {
+    const { store, runs, journal } = this.#parts
+    const { promise, resolve, reject } = Promise.withResolvers<void>()
+    const check = () => runs.get(runId).owner === null && resolve()
+    const fail = () => reject(store.failure.reason)
+    const unsubscribe = journal.subscribe(runId, ({ fact }) => fact.type === 'run-state' && check())
+    // While another process does the work, nothing else keeps this one alive.
+    const keepAlive = setInterval(check, 60_000)
+    store.failure.addEventListener('abort', fail)
+    try {
+      store.failure.throwIfAborted()
+      check()
+      await promise
+      await store.committed()
+    } finally {
+      unsubscribe()
+      clearInterval(keepAlive)
+      store.failure.removeEventListener('abort', fail)
+    }
+  }
+
+  close(): Promise<void> {
+    clearInterval(this.#recovery)
+    return this.#ownership.close()
+  }
+}
+
+/** The step that this answer completes. Refuses an answer that the task has no use for. */
+function stepFor({ taskId, agent, state, wait, waitKey }: TaskRecord, answer: Answer): string {
+  if (!wait) {
+    const now = isPaused(state) ? 'has its answer, or waits only for tasks under it' : `is ${state}`
+    throw new Refusal('not-waiting', `Task ${taskId} is not waiting for an answer: it ${now}.`)
+  }
+  if (!waitKey) throw new Refusal('not-waiting', `${agent} needs no answer. ${wait.question}`)
+  if ((wait.kind === 'approval') === (answer.kind === 'text')) {
+    const wanted = wait.kind === 'approval' ? 'an approval: approve or refuse it' : 'an answer in words'
+    throw new Refusal('bad-input', `${agent} is waiting for ${wanted}.`)
+  }
+  const text = answer.kind === 'text' ? answer.text : answer.kind === 'approve' ? answer.edit : undefined
+  if (text?.trim() === '') throw new Refusal('bad-input', 'The text is empty. Write something.')
+  return waitKey
+}

@@ -1,0 +1,146 @@
+import { v7 as uuid } from 'uuid'
+import { type Artifact, dataOf, type Message, readableText, type StreamEvent, textOf } from '../domain/a2a.ts'
+import type { Fact } from '../domain/events.ts'
+import { type Answer, hasEnded, isPaused, type TaskState, type Wait } from '../domain/task-state.ts'
+import type { Ledger } from '../ledger/ledger.ts'
+import type { Journal } from '../store/journal.ts'
+import type { Store } from '../store/store.ts'
+import { protocolTask, statusOf } from './protocol-task.ts'
+import type { TaskRecord, TaskTable } from './task-table.ts'
+
+const REQUEST_PREVIEW = 2000
+
+export type NewTask = Pick<
+  TaskRecord,
+  | 'taskId'
+  | 'runId'
+  | 'parentId'
+  | 'stepKey'
+  | 'agent'
+  | 'contextId'
+  | 'via'
+  | 'senders'
+  | 'above'
+  | 'depth'
+  | 'message'
+>
+
+export interface Status {
+  state: TaskState
+  text?: string
+  wait?: Wait
+  waitKey?: string
+}
+
+/**
+ * The only code that changes a task. Each change is one write, together with the envelopes that a JSON-RPC stream
+ * between the task's sender and its agent would carry.
+ */
+export class Lifecycle {
+  readonly #store: Store
+  readonly #journal: Journal
+  readonly #tasks: TaskTable
+  readonly #ledger: Ledger
+
+  constructor(store: Store, journal: Journal, tasks: TaskTable, ledger: Ledger) {
+    this.#store = store
+    this.#journal = journal
+    this.#tasks = tasks
+    this.#ledger = ledger
+  }
+
+  open(fresh: NewTask): TaskRecord {
+    const { agent, parentId, senders, via, message } = fresh
+    const blank = { statusText: null, wait: null, waitKey: null, artifacts: [], openedSeq: 0, changedSeq: 0 }
+    const task: TaskRecord = { ...fresh, ...blank, state: 'submitted', rpcId: '', changedAt: Date.now() }
+    const request = readableText(message.parts).slice(0, REQUEST_PREVIEW)
+    return this.#store.write(() => {
+      const fact: Fact = { type: 'task-opened', agent, parentId, senders, via, request }
+      task.openedSeq = this.#openStream(task, 'SendStreamingMessage', { message }, fact)
+      this.#tasks.insert(task)
+      return task
+    })
+  }
+
+  change(task: TaskRecord, { state, text, wait, waitKey }: Status): void {
+    if (hasEnded(task.state)) throw new Error(`Task ${task.taskId} has ended, and cannot become ${state}`)
+    this.#store.write(() => {
+      // A stream closes when its task pauses, so the sender subscribes again to hear the rest.
+      if (isPaused(task.state)) this.#openStream(task, 'SubscribeToTask', { id: task.taskId }, { type: 'wire' })
+      const { taskId, contextId } = task
+      Object.assign(task, { state, statusText: text ?? null, wait: wait ?? null, waitKey: waitKey ?? null })
+      task.changedAt = Date.now()
+      const statusUpdate = { taskId, contextId, status: statusOf(task) }
+      task.changedSeq = this.#event(task, { statusUpdate }, { type: 'task-state', state, text, wait })
+      this.#tasks.update(task)
+      if (hasEnded(state)) this.#ledger.closeFee(taskId, state === 'completed')
+    })
+  }
+
+  chunk(task: TaskRecord, artifact: Artifact, append: boolean, lastChunk: boolean): void {
+    const { artifactId, name, parts } = artifact
+    const artifactUpdate = { taskId: task.taskId, contextId: task.contextId, artifact, append, lastChunk }
+    const fact: Fact = { type: 'chunk', artifactId, name, append, text: textOf(parts), data: dataOf(parts) }
+    this.#event(task, { artifactUpdate }, fact)
+  }
+
+  /** Stores the answer as the step that the task waits for. It wakes when its run's owner obeys the signal. */
+  answer(task: TaskRecord, stepKey: string, answer: Answer, from: string): void {
+    const { taskId, contextId } = task
+    const text = answer.kind === 'text' ? answer.text : describeVerdict(answer)
+    const parts = answer.kind === 'text' ? [{ text }] : [{ text }, { data: { ...answer } }]
+    const message: Message = { messageId: uuid(), role: 'ROLE_USER', parts, taskId, contextId }
+    const fact: Fact = { type: 'answered', question: task.wait?.question ?? '', answer: text }
+    this.#store.write(() => {
+      const params = { message, configuration: { returnImmediately: true } }
+      this.#call(task, from, 'SendMessage', params, fact, () => ({ task: protocolTask(task) }))
+      this.#journal.append(task, { type: 'step', kind: 'answer', label: '', durationMs: 0 }, { stepKey, body: answer })
+      this.#tasks.update({ ...task, wait: null, waitKey: null })
+      this.#tasks.signal(taskId, 'wake')
+    })
+  }
+
+  cancel(task: TaskRecord, text: string): void {
+    this.#call(task, task.senders[0], 'CancelTask', { id: task.taskId }, { type: 'wire' }, () => {
+      this.change(task, { state: 'canceled', text })
+      return protocolTask(task)
+    })
+  }
+
+  #openStream(task: TaskRecord, method: string, params: object, fact: Fact): number {
+    task.rpcId = uuid()
+    const seq = this.#request(task, task.senders[0], { id: task.rpcId, method, params }, fact)
+    this.#event(task, { task: protocolTask(task) }, { type: 'wire' })
+    return seq
+  }
+
+  #call(task: TaskRecord, from: string, method: string, params: object, fact: Fact, perform: () => object): void {
+    this.#store.write(() => {
+      const id = uuid()
+      this.#request(task, from, { id, method, params }, fact)
+      const body = { jsonrpc: '2.0', id, result: perform() }
+      const envelope = { from: task.agent, to: from, kind: 'reply', method: 'task' } as const
+      this.#journal.append(task, { type: 'wire' }, { envelope, body })
+    })
+  }
+
+  #request(task: TaskRecord, from: string, call: { id: string; method: string; params: object }, fact: Fact): number {
+    const envelope = { from, to: task.agent, kind: 'request', method: call.method } as const
+    return this.#journal.append(task, fact, { envelope, body: { jsonrpc: '2.0', ...call } }).seq
+  }
+
+  #event(task: TaskRecord, result: StreamEvent, fact: Fact): number {
+    const envelope = {
+      from: task.agent,
+      to: task.senders[0],
+      kind: 'event',
+      method: Object.keys(result).join(),
+    } as const
+    return this.#journal.append(task, fact, { envelope, body: { jsonrpc: '2.0', id: task.rpcId, result } }).seq
+  }
+}
+
+function describeVerdict(answer: Exclude<Answer, { kind: 'text' }>): string {
+  if (answer.kind === 'approve') return answer.edit === undefined ? 'Approved' : 'Approved with changes'
+  return answer.reason ? `Refused: ${answer.reason}` : 'Refused'
+}

@@ -1,0 +1,85 @@
+import { Refusal } from '../domain/refusal.ts'
+import { hasEnded, type RunState } from '../domain/task-state.ts'
+import type { Store } from '../store/store.ts'
+
+export interface RunRecord {
+  runId: string
+  teamId: string
+  teamHash: string
+  rootTaskId: string
+  contextId: string
+  agent: string
+  caller: string
+  prompt: string
+  state: RunState
+  capNano: number
+  /** The process that works on it now, if any does. */
+  owner: string | null
+  workedMs: number
+  startedAt: number
+  endedAt: number | null
+}
+
+export interface RunQuery {
+  teamId?: string
+  contextId?: string
+  before?: string
+  limit: number
+}
+
+const SELECT = `select id as runId, team_id as teamId, team_hash as teamHash, root_task_id as rootTaskId,
+  context_id as contextId, agent, caller, prompt, state, cap_nano as capNano, owner, worked_ms as workedMs,
+  started_at as startedAt, ended_at as endedAt from runs`
+
+export class RunTable {
+  readonly #store: Store
+
+  constructor(store: Store) {
+    this.#store = store
+  }
+
+  insert(run: RunRecord): void {
+    this.#store
+      .sql(
+        `insert into runs (id, team_id, team_hash, root_task_id, context_id, agent, caller, prompt, state, cap_nano,
+           owner, started_at) values (${'?, '.repeat(11)}?)`,
+      )
+      .run(
+        [run.runId, run.teamId, run.teamHash, run.rootTaskId, run.contextId, run.agent, run.caller, run.prompt],
+        [run.state, run.capNano, run.owner, run.startedAt],
+      )
+  }
+
+  get(runId: string): RunRecord {
+    const run = this.#store.sql<RunRecord>(`${SELECT} where id = ?`).get(runId)
+    if (!run) throw new Refusal('not-found', `There is no run ${runId}.`)
+    return run
+  }
+
+  /** Newest first: ids are ordered by time. */
+  list(query: RunQuery): RunRecord[] {
+    const conditions = [
+      query.teamId !== undefined && 'team_id = @teamId',
+      query.contextId !== undefined && 'id in (select run_id from tasks where context_id = @contextId)',
+      query.before !== undefined && 'id < @before',
+    ]
+    const where = conditions.filter(Boolean).join(' and ') || 'true'
+    return this.#store.sql<RunRecord>(`${SELECT} where ${where} order by id desc limit @limit`).all(query)
+  }
+
+  ownedByOthers(self: string): RunRecord[] {
+    return this.#store.sql<RunRecord>(`${SELECT} where owner is not null and owner != ?`).all(self)
+  }
+
+  /** Returns the cap as it now stands. */
+  setState(runId: string, state: RunState, owner: string | null, workedMs = 0): number {
+    const update = this.#store.sql<{ capNano: number }>(
+      'update runs set state = ?, owner = ?, worked_ms = worked_ms + ?, ended_at = ? where id = ? returning cap_nano as capNano',
+    )
+    return update.get(state, owner, workedMs, hasEnded(state) ? Date.now() : null, runId)?.capNano ?? 0
+  }
+
+  setCap(runId: string, capNano: number): void {
+    this.#store.sql('update runs set cap_nano = ? where id = ?').run(capNano, runId)
+  }
+}

@@ -1,0 +1,147 @@
+import type { Artifact, Message } from '../domain/a2a.ts'
+import type { Via } from '../domain/events.ts'
+import { Refusal } from '../domain/refusal.ts'
+import type { TaskState, Wait } from '../domain/task-state.ts'
+import type { Store } from '../store/store.ts'
+
+export interface TaskRecord {
+  taskId: string
+  runId: string
+  parentId: string | null
+  /** The step of its parent that it is. */
+  stepKey: string | null
+  agent: string
+  contextId: string
+  via: Via
+  senders: [string, ...string[]]
+  /** The agents that the work passed through on its way here. It may not go back to them. */
+  above: string[]
+  /** The number of delegations between the run's first agent and this one. Pipeline stages add none. */
+  depth: number
+  message: Message
+  state: TaskState
+  statusText: string | null
+  wait: Wait | null
+  /** The step under which the answer to `wait` is stored. */
+  waitKey: string | null
+  /** The id of the request whose stream carries its events. */
+  rpcId: string
+  artifacts: Artifact[]
+  openedSeq: number
+  changedSeq: number
+  changedAt: number
+}
+
+/** A request to the run's owner, which may be another process. */
+export type Signal = 'wake' | 'cancel'
+
+const JSON_FIELDS = ['senders', 'above', 'message', 'wait', 'artifacts'] as const
+type Row = Omit<TaskRecord, (typeof JSON_FIELDS)[number]> & Record<(typeof JSON_FIELDS)[number], string>
+
+const SELECT = `select id as taskId, run_id as runId, parent_id as parentId, step_key as stepKey, agent,
+  context_id as contextId, via, senders, above, depth, message, state, status_text as statusText, wait, wait_key as waitKey,
+  rpc_id as rpcId, artifacts, opened_seq as openedSeq, changed_seq as changedSeq, changed_at as changedAt from tasks`
+const OPEN = `state not in ('completed', 'failed', 'rejected', 'canceled')`
+
+export class TaskTable {
+  readonly #store: Store
+
+  constructor(store: Store) {
+    this.#store = store
+  }
+
+  insert(task: TaskRecord): void {
+    this.#store
+      .sql(
+        `insert into tasks (id, run_id, parent_id, step_key, agent, context_id, via, senders, above, message, state,
+           depth, rpc_id, opened_seq, changed_seq, changed_at, wait, artifacts) values (${'?, '.repeat(16)}'null', '[]')`,
+      )
+      .run(
+        [task.taskId, task.runId, task.parentId, task.stepKey, task.agent, task.contextId, task.via],
+        [JSON.stringify(task.senders), JSON.stringify(task.above), JSON.stringify(task.message)],
+        [task.state, task.depth, task.rpcId, task.openedSeq, task.changedSeq, task.changedAt],
+      )
+  }
+
+  update(task: TaskRecord): void {
+    this.#store
+      .sql(
+        `update tasks set state = ?, status_text = ?, wait = ?, wait_key = ?, rpc_id = ?, artifacts = ?,
+           changed_seq = ?, changed_at = ? where id = ?`,
+      )
+      .run(
+        [task.state, task.statusText, JSON.stringify(task.wait), task.waitKey, task.rpcId],
+        [JSON.stringify(task.artifacts), task.changedSeq, task.changedAt, task.taskId],
+      )
+  }
+
+  get(taskId: string): TaskRecord {
+    const [task] = this.where('id = ?', taskId)
+    if (!task) throw new Refusal('not-found', `There is no task ${taskId}.`)
+    return task
+  }
+
+  stateOf(taskId: string): TaskState {
+    return this.#store.sql<{ state: TaskState }>('select state from tasks where id = ?').get(taskId)?.state ?? 'failed'
+  }
+
+  child(parent: TaskRecord, stepKey: string): TaskRecord | undefined {
+    return this.where('run_id = ? and parent_id = ? and step_key = ?', parent.runId, parent.taskId, stepKey)[0]
+  }
+
+  openChildren(parent: TaskRecord): TaskRecord[] {
+    return this.where(`run_id = ? and parent_id = ? and ${OPEN}`, parent.runId, parent.taskId)
+  }
+
+  openInRun(runId: string): TaskRecord[] {
+    return this.where(`run_id = ? and ${OPEN} order by opened_seq`, runId)
+  }
+
+  /** What the agent had finished in this context when the task began, oldest first. It is the same on every replay. */
+  earlierInContext({ contextId, agent, openedSeq }: TaskRecord): TaskRecord[] {
+    const finished = `context_id = ? and agent = ? and changed_seq < ? and state = 'completed' order by opened_seq`
+    return this.where(finished, contextId, agent, openedSeq)
+  }
+
+  countInRun(runId: string): number {
+    return this.#store.sql<{ n: number }>('select count(*) as n from tasks where run_id = ?').get(runId)?.n ?? 0
+  }
+
+  /** A cancel outranks a wake. */
+  signal(taskId: string, signal: Signal): void {
+    this.#store.sql(`update tasks set signal = ? where id = ? and signal is not 'cancel'`).run(signal, taskId)
+  }
+
+  signalledRuns(): string[] {
+    const rows = this.#store
+      .sql<{ id: string }>('select distinct run_id as id from tasks where signal is not null')
+      .all()
+    return rows.map(({ id }) => id)
+  }
+
+  takeSignals(runId: string): { taskId: string; signal: Signal }[] {
+    const signalled = 'indexed by tasks_signalled'
+    const filter = 'where run_id = ? and signal is not null'
+    const signals = this.#store
+      .sql<{ taskId: string; signal: Signal }>(
+        `select id as taskId, signal from tasks ${signalled} ${filter} order by signal`,
+      )
+      .all(runId)
+    if (signals.length > 0) this.#store.sql(`update tasks ${signalled} set signal = null ${filter}`).run(runId)
+    return signals
+  }
+
+  where(condition: string, ...values: unknown[]): TaskRecord[] {
+    return this.#store
+      .sql<Row>(`${SELECT} where ${condition}`)
+      .all(...values)
+      .map((row) => ({
+        ...row,
+        senders: JSON.parse(row.senders),
+        above: JSON.parse(row.above),
+        message: JSON.parse(row.message),
+        wait: JSON.parse(row.wait),
+        artifacts: JSON.parse(row.artifacts),
+      }))
+  }
+}

@@ -1,0 +1,185 @@
+import { randomBytes } from 'node:crypto'
+import { cpSync, existsSync, mkdirSync, readdirSync, realpathSync, statSync, watch } from 'node:fs'
+import { basename, dirname, join, resolve } from 'node:path'
+import { Refusal } from '../domain/refusal.ts'
+import { slug, type TeamDoc, teamId } from '../domain/team.ts'
+import {
+  type ConsentItem,
+  formatProblem,
+  type LoadedTeam,
+  type TeamFile,
+  type TeamListing,
+} from '../domain/team-file.ts'
+import type { Store } from '../store/store.ts'
+import { consentItems } from './consent-items.ts'
+import { readTeamFile } from './read-team.ts'
+import { writeTeamFile } from './write-team.ts'
+
+const SAMPLE = 'invoice-desk'
+const TEAM_FILE = 'team.yaml'
+
+type Reading = ReturnType<typeof readTeamFile> & { path: string; loaded?: LoadedTeam; wants: ConsentItem[] }
+
+/** The user's team files: which are known, what they say, and what the user has agreed to let them do. */
+export class TeamLibrary {
+  readonly #store: Store
+  readonly #dir: string
+  readonly #examplesDir: string
+  /** Runnable teams, with the stamp of the file that each was read from. */
+  readonly #runnable = new Map<string, { stamp: string; loaded: LoadedTeam }>()
+  readonly #savedRevisions = new Map<string, string>()
+
+  constructor(store: Store, dir: string, examplesDir: string) {
+    this.#store = store
+    this.#dir = dir
+    this.#examplesDir = examplesDir
+  }
+
+  /** Most recently opened first. An empty list is filled with copies of the example teams. */
+  list(): TeamListing[] {
+    const listed = () =>
+      this.#store
+        .sql<TeamListing>('select path, name from team_files order by opened_at desc, rowid desc')
+        .all()
+        .filter(({ path }) => existsSync(path))
+    if (listed().length === 0) this.#copyExamples()
+    return listed()
+  }
+
+  read(path: string): TeamFile {
+    return this.#present(this.#read(path))
+  }
+
+  open(path: string): TeamFile {
+    const file = this.read(path)
+    const name = file.doc?.name ?? basename(file.path)
+    this.#store.write(() =>
+      this.#store.sql('replace into team_files values (?, ?, ?)').run(file.path, name, Date.now()),
+    )
+    return file
+  }
+
+  create(name: string): TeamFile {
+    const stem =
+      slug(name)
+        .replace(/[^a-z0-9-]/g, '')
+        .replace(/^-+/, '')
+        .slice(0, 40) || 'team'
+    const id = `${stem}-${randomBytes(3).toString('hex')}`
+    const path = join(this.#dir, id, TEAM_FILE)
+    mkdirSync(dirname(path), { recursive: true })
+    writeTeamFile(path, { switchboard: 1, name, id, agents: {} }, null)
+    return this.open(path)
+  }
+
+  /** What the user enters in the window has their consent; what the file wanted before still needs it. */
+  save(path: string, doc: TeamDoc, revision: string): TeamFile {
+    const before = this.#read(path)
+    // Renaming must not move the team's costs, so an id that came from the old name is written down.
+    const id = doc.id ?? (before.doc && teamId(before.doc) !== teamId(doc) ? teamId(before.doc) : undefined)
+    writeTeamFile(before.path, id === undefined ? doc : { ...doc, id }, revision)
+    const after = this.#read(path)
+    this.#savedRevisions.set(after.path, after.revision)
+    const old = new Set(before.wants.map(({ text }) => text))
+    this.#agree(after, (text) => !old.has(text))
+    this.#store.write(() => this.#store.sql('update team_files set name = ? where path = ?').run(doc.name, after.path))
+    return this.#present(after)
+  }
+
+  /** Agrees to the items named, or to all. */
+  consent(path: string, items?: string[]): TeamFile {
+    const reading = this.#read(path)
+    this.#agree(reading, (text) => items?.includes(text) ?? true)
+    return this.#present(reading)
+  }
+
+  forget(path: string): void {
+    this.#store.write(() => this.#store.sql('delete from team_files where path = ?').run(path))
+  }
+
+  /** The team if its file has the right shape, whatever else is wrong with it. */
+  peek(path: string): LoadedTeam | undefined {
+    try {
+      return this.#read(path).loaded
+    } catch (error) {
+      if (error instanceof Refusal) return undefined
+      throw error
+    }
+  }
+
+  /** For looking at a team's costs and wallets: nothing of it runs, so it needs no consent and may have mistakes. */
+  describe(path: string): LoadedTeam {
+    const reading = this.#read(path)
+    if (!reading.loaded) throw badTeam(reading)
+    return reading.loaded
+  }
+
+  /** A team that may run: free of errors, and agreed to. */
+  load(path: string): LoadedTeam {
+    const stat = statSync(path, { throwIfNoEntry: false })
+    const stamp = `${stat?.ino}/${stat?.size}/${stat?.ctimeMs}`
+    const cached = this.#runnable.get(path)
+    if (cached?.stamp === stamp) return cached.loaded
+    const reading = this.#read(path)
+    if (!reading.loaded || reading.problems.some(({ severity }) => severity === 'error')) throw badTeam(reading)
+    const missing = this.#present(reading).consent.map(({ text }) => `\n- ${text}`)
+    if (missing.length > 0)
+      throw new Refusal('needs-consent', `${reading.path} needs your consent to:${missing.join('')}`)
+    this.#runnable.set(path, { stamp, loaded: reading.loaded })
+    return reading.loaded
+  }
+
+  /** Calls back when something else has changed the file. Editors replace a file, so it is the folder that is watched. */
+  watch(path: string, onChange: (file: TeamFile) => void): () => void {
+    const real = this.#read(path).path
+    let timer: NodeJS.Timeout | undefined
+    const look = () => {
+      if (!this.peek(real) && !existsSync(real)) return
+      const file = this.read(real)
+      if (file.revision !== this.#savedRevisions.get(real)) onChange(file)
+    }
+    const watcher = watch(dirname(real), { persistent: false }, (_, name) => {
+      if (name && name !== basename(real)) return
+      clearTimeout(timer)
+      timer = setTimeout(look, 60)
+    }).on('error', () => watcher.close())
+    return () => {
+      clearTimeout(timer)
+      watcher.close()
+    }
+  }
+
+  #read(given: string): Reading {
+    const path = existsSync(given) ? realpathSync(given) : resolve(given)
+    const reading = readTeamFile(path)
+    if (this.#savedRevisions.get(path) !== reading.revision) this.#savedRevisions.delete(path)
+    const { team } = reading
+    if (!team) return { ...reading, path, wants: [] }
+    return { ...reading, path, loaded: { id: teamId(team), path, team }, wants: consentItems(team, path) }
+  }
+
+  #present({ path, revision, doc, problems, wants }: Reading): TeamFile {
+    const agreed = this.#store.sql('select 1 from consents where path = ? and item = ?')
+    return { path, revision, doc, problems, consent: wants.filter(({ text }) => !agreed.get(path, text)) }
+  }
+
+  #agree({ path, wants }: Reading, chosen: (text: string) => boolean): void {
+    const insert = this.#store.sql('insert or ignore into consents values (?, ?)')
+    this.#store.write(() => {
+      for (const { text } of wants) if (chosen(text)) insert.run(path, text)
+    })
+  }
+
+  #copyExamples(): void {
+    const others = readdirSync(this.#examplesDir).filter((name) => name !== SAMPLE)
+    for (const name of [...others, SAMPLE]) {
+      cpSync(join(this.#examplesDir, name), join(this.#dir, name), { recursive: true, force: false })
+      this.open(join(this.#dir, name, TEAM_FILE))
+    }
+  }
+}
+
+function badTeam({ path, problems }: Reading): Refusal {
+  const errors = problems.filter(({ severity }) => severity === 'error')
+  return new Refusal('bad-team', errors.map((problem) => formatProblem(path, problem)).join('\n'))
+}

@@ -1,0 +1,84 @@
+import type { Artifact } from '../domain/a2a.ts'
+import { Pause, Refusal } from '../domain/refusal.ts'
+import { agentName, type ModelSpec } from '../domain/team.ts'
+import type { Meter } from '../models/meter.ts'
+import type { ChatMessage, ModelRequest, Turn } from '../models/model.ts'
+import type { Activation } from '../tasks/activation.ts'
+import type { Output } from './output.ts'
+import { systemPrompt } from './prompt.ts'
+import { parseArguments, Toolbox } from './toolbox.ts'
+
+export interface Thinker {
+  meter: Meter
+  spec: ModelSpec
+}
+
+/** Lets the model call tools until it answers. Turns and calls are steps, so a task that wakes pays for none again. */
+export async function runModelLoop(
+  activation: Activation,
+  thinker: Thinker,
+  messages: ChatMessage[],
+  output: Output,
+): Promise<Artifact[]> {
+  const { agent, task } = activation
+  const toolbox = new Toolbox(activation)
+  const request = {
+    system: systemPrompt(activation),
+    messages,
+    tools: toolbox.specs,
+    maxOutputTokens: agent.maxOutputTokens,
+  }
+  for (let number = 1; ; number++) {
+    output.startOver()
+    const what = { kind: 'model', label: thinker.spec.id } as const
+    const turn = await activation.step(`turn-${number}`, what, () =>
+      activation.attempt(() => think(activation, thinker, request, output)),
+    )
+    refuseUnfinished(turn, agent.maxOutputTokens)
+    if (turn.calls.length === 0) {
+      if (toolbox.canDelegate && !activation.children.sentAny) {
+        activation.note(
+          'alone',
+          `${agentName(task.agent, agent)} answered without delegating to any of its connections.`,
+        )
+      }
+      return output.finishAs(turn.text)
+    }
+    const results = await Promise.all(
+      turn.calls.map(async (call, index): Promise<ChatMessage> => {
+        return { role: 'tool', call, text: await toolbox.run(call, `turn-${number}/call-${index + 1}`) }
+      }),
+    )
+    // Many servers refuse a conversation that has broken JSON in it, even the model's own.
+    const calls = turn.calls.map((call) => (call.args && parseArguments(call.args) ? call : { ...call, args: '{}' }))
+    messages.push({ role: 'assistant', text: turn.text, calls, carried: turn.carried }, ...results)
+  }
+}
+
+async function think(activation: Activation, { meter, spec }: Thinker, request: ModelRequest, output: Output) {
+  activation.run.use('turns')
+  try {
+    return await meter.call(spec, request, {
+      payer: activation.payer,
+      signal: activation.signal,
+      onText: (text) => output.write(text),
+      onRetry: (text) => activation.record({ type: 'note', text }),
+    })
+  } catch (error) {
+    if (error instanceof Pause) activation.run.giveBack('turns')
+    throw error
+  }
+}
+
+function refuseUnfinished({ finish, text, calls }: Turn, maxOutputTokens: number): void {
+  const refuse = (message: string) => {
+    throw new Refusal('model-failed', message)
+  }
+  if (finish === 'length') {
+    refuse(
+      `The answer was cut off. Raise the agent's maxOutputTokens (now ${maxOutputTokens}), or the model's context.`,
+    )
+  }
+  if (finish === 'filtered') refuse("The provider's content filter stopped the answer.")
+  if (calls.length === 0 && !text.trim()) refuse('The model gave an empty answer.')
+}

@@ -1,0 +1,116 @@
+import { join } from 'node:path'
+import { Books } from './books.ts'
+import { Ledger } from './ledger/ledger.ts'
+import { Reports } from './ledger/reports.ts'
+import { Meter } from './models/meter.ts'
+import { Runs } from './runs.ts'
+import { SkillRunner } from './skills/skill-runner.ts'
+import { Journal } from './store/journal.ts'
+import { ProcessLock } from './store/process-lock.ts'
+import { type Keychain, Secrets } from './store/secrets.ts'
+import { SettingsTable } from './store/settings.ts'
+import { Store } from './store/store.ts'
+import { Wire } from './store/wire.ts'
+import { Exchange } from './tasks/exchange.ts'
+import { Lifecycle } from './tasks/lifecycle.ts'
+import { RunTable } from './tasks/run-table.ts'
+import { TaskTable } from './tasks/task-table.ts'
+import { TeamLibrary } from './teams/team-library.ts'
+import { TeamVersions } from './teams/team-versions.ts'
+import { work } from './work/work.ts'
+
+export interface WorkbenchOptions {
+  dataDir: string
+  examplesDir: string
+  /** How to start the process that runs `query` and `module` skills. */
+  skillProcess: ConstructorParameters<typeof SkillRunner>[0]
+  env: NodeJS.ProcessEnv
+  keychain?: Keychain
+  /** The clock that decides which day and month spending falls in. */
+  now?: () => number
+}
+
+/** The engine, put together: the one API that the window, the command line and the server all use. */
+export class Workbench {
+  readonly dataDir: string
+  readonly store: Store
+  readonly journal: Journal
+  readonly settings: SettingsTable
+  readonly secrets: Secrets
+  readonly teams: TeamLibrary
+  readonly models: Meter
+  readonly runs: Runs
+  readonly books: Books
+  readonly wire: Wire
+  readonly #exchange: Exchange
+  readonly #skills: SkillRunner
+  readonly #lock: ProcessLock
+  #closing: Promise<void> | undefined
+
+  constructor({ dataDir, examplesDir, skillProcess, env, keychain, now = Date.now }: WorkbenchOptions) {
+    const store = new Store(join(dataDir, 'switchboard.db'))
+    const journal = new Journal(store)
+    const settings = new SettingsTable(store)
+    const ledger = new Ledger(store, journal, settings, now)
+    const reports = new Reports(store)
+    const tasks = new TaskTable(store)
+    const runs = new RunTable(store)
+    const lifecycle = new Lifecycle(store, journal, tasks, ledger)
+    const lock = new ProcessLock(join(dataDir, 'locks'))
+    const secrets = new Secrets(store, keychain, env)
+    const meter = new Meter(ledger, secrets)
+    const skills = new SkillRunner(skillProcess)
+    const teams = new TeamLibrary(store, join(dataDir, 'teams'), examplesDir)
+    const versions = new TeamVersions(store, teams)
+    const parts = {
+      store,
+      journal,
+      settings,
+      ledger,
+      reports,
+      tasks,
+      runs,
+      lifecycle,
+      lock,
+      meter,
+      skills,
+      teams,
+      versions,
+    }
+    const exchange = new Exchange(parts, (activation) => work(parts, activation))
+
+    this.dataDir = dataDir
+    this.store = store
+    this.journal = journal
+    this.settings = settings
+    this.secrets = secrets
+    this.teams = teams
+    this.models = meter
+    this.runs = new Runs({ ...parts, exchange })
+    this.books = new Books(parts)
+    this.wire = new Wire(store)
+    this.#exchange = exchange
+    this.#skills = skills
+    this.#lock = lock
+  }
+
+  /** Whether a run is working in this process. */
+  get busy(): boolean {
+    return this.#exchange.busy
+  }
+
+  /** Runs that are still working are left interrupted, with their calls settled, ready to be resumed. */
+  close(): Promise<void> {
+    this.#closing ??= this.#shutDown()
+    return this.#closing
+  }
+
+  async #shutDown(): Promise<void> {
+    await this.#exchange.close()
+    this.#skills.close()
+    await this.models.close()
+    this.journal.close()
+    this.store.close()
+    this.#lock.release()
+  }
+}

@@ -1,0 +1,42 @@
+import { addSpend, formatCost, NO_SPEND, type Spend } from '../../agents/domain/cost.ts'
+import { exactUsd, formatUsd } from '../../agents/domain/money.ts'
+import type { LedgerRow } from '../../agents/domain/reports.ts'
+import { table } from './terminal.ts'
+
+const totalOf = (rows: LedgerRow[]) => rows.reduce((sum, row) => addSpend(sum, row.spend), NO_SPEND)
+
+export function costUsd({ costNano, basis }: Pick<Spend, 'costNano' | 'basis'>): string | null {
+  return basis === 'unknown' ? null : exactUsd(costNano)
+}
+
+export function agentJson({ spend, feesPaidNano, feesEarnedNano }: LedgerRow) {
+  const { calls, inputTokens, cachedInputTokens, outputTokens, basis } = spend
+  const fees = { feesPaidUsd: exactUsd(feesPaidNano), feesEarnedUsd: exactUsd(feesEarnedNano) }
+  return { calls, inputTokens, cachedInputTokens, outputTokens, costUsd: costUsd(spend), basis, ...fees }
+}
+
+/** Where part of the cost is unknown the total is null too, and `knownCostUsd` has the rest. */
+export function costsJson(rows: LedgerRow[]) {
+  const total = totalOf(rows)
+  return {
+    costUsd: costUsd(total),
+    ...(total.basis === 'unknown' && { knownCostUsd: exactUsd(total.costNano) }),
+    agents: Object.fromEntries(rows.map((row) => [row.agent, agentJson(row)])),
+  }
+}
+
+export function costsTable(rows: LedgerRow[]): string {
+  const hasFees = rows.some((row) => row.feesPaidNano > 0)
+  const figures = (spend: Spend) => [
+    ...[spend.calls, spend.inputTokens, spend.cachedInputTokens, spend.outputTokens].map((n) =>
+      n.toLocaleString('en-US'),
+    ),
+    formatCost(spend),
+  ]
+  const fees = (row: LedgerRow) => (hasFees ? [formatUsd(row.feesPaidNano), formatUsd(row.feesEarnedNano)] : [])
+  return table([
+    ['Agent', 'Calls', 'Input', 'Cached', 'Output', 'Cost', ...(hasFees ? ['Fees paid', 'Fees earned'] : [])],
+    ...rows.map((row) => [row.agent, ...figures(row.spend), ...fees(row)]),
+    ['Total', ...figures(totalOf(rows))],
+  ])
+}

@@ -1,0 +1,137 @@
+import { implement, ORPCError } from '@orpc/server'
+import type { JournalEvent } from '../../agents/domain/events.ts'
+import { Refusal } from '../../agents/domain/refusal.ts'
+import type { RunView } from '../../agents/domain/run-view.ts'
+import type { TeamFile } from '../../agents/domain/team-file.ts'
+import { endpointOf } from '../../agents/models/endpoint.ts'
+import type { Workbench } from '../../agents/workbench.ts'
+import { contract } from './contract.ts'
+import { batches } from './feed.ts'
+
+const FRAME_MS = 16
+const CHANGES_MS = 200
+
+export interface Host {
+  kind: 'desktop' | 'browser'
+  startPath?: string
+  pickTeam?: () => Promise<string | null>
+}
+
+/** Answers the window's calls from the workbench. */
+export function createRouter(workbench: Workbench, host: Host) {
+  const { teams, runs, books, models, secrets, settings, wire, journal, store } = workbench
+  const localListeners = new Set<() => void>()
+  const changed = () => {
+    for (const listener of localListeners) listener()
+  }
+  let startPath = host.startPath
+
+  const os = implement(contract).use(async ({ next }) => {
+    try {
+      const result = await next()
+      // Record, then tell. After a storage fault nothing is written, and what is stored can still be read.
+      if (!store.failure.aborted) await store.committed()
+      return result
+    } catch (error) {
+      if (error instanceof Refusal) throw new ORPCError(error.code, { message: error.message, status: 400 })
+      if (!(error instanceof ORPCError)) console.error(error)
+      throw error
+    }
+  })
+
+  return os.router({
+    app: {
+      info: os.app.info.handler(() => {
+        const [latest] = teams.list()
+        const path = startPath ?? latest?.path ?? ''
+        return { host: host.kind, dataDir: workbench.dataDir, startPath: path, keychain: secrets.lasting }
+      }),
+    },
+    teams: {
+      list: os.teams.list.handler(() => teams.list()),
+      open: os.teams.open.handler(({ input }) => {
+        const file = teams.open(input.path)
+        startPath = undefined
+        return file
+      }),
+      create: os.teams.create.handler(({ input }) => teams.create(input.name)),
+      save: os.teams.save.handler(({ input }) => teams.save(input.path, input.doc, input.revision)),
+      watch: os.teams.watch.handler(async function* ({ input, signal }) {
+        for await (const files of batches<TeamFile>((push) => teams.watch(input.path, push), 0, signal)) {
+          yield* files.slice(-1)
+        }
+      }),
+      consent: os.teams.consent.handler(({ input }) => teams.consent(input.path, input.items)),
+      forget: os.teams.forget.handler(({ input }) => teams.forget(input.path)),
+      pick: os.teams.pick.handler(() => host.pickTeam?.() ?? null),
+    },
+    settings: {
+      get: os.settings.get.handler(() => settings.get()),
+      set: os.settings.set.handler(({ input }) => settings.set(input)),
+    },
+    models: {
+      setKey: os.models.setKey.handler(({ input }) => secrets.set(endpointOf(input.model, secrets).address, input.key)),
+      hasKey: os.models.hasKey.handler(({ input }) => endpointOf(input.model, secrets).key !== undefined),
+      list: os.models.list.handler(({ input }) => models.listModels(input.model)),
+      quote: os.models.quote.handler(({ input }) => models.quote(input.model)),
+      test: os.models.test.handler(({ input }) => runs.testModel(input.model)),
+    },
+    runs: {
+      start: os.runs.start.handler(async ({ input }) => ({ runId: await runs.start(teams.load(input.path), input) })),
+      answer: os.runs.answer.handler(async ({ input }) => void (await runs.answer(input.taskId, input.answer))),
+      stop: os.runs.stop.handler(({ input }) => runs.stop(input.runId)),
+      resume: os.runs.resume.handler(({ input }) => runs.resume(input.runId, input.capNano)),
+      list: os.runs.list.handler(({ input }) => runs.list(input)),
+      get: os.runs.get.handler(({ input }) => runs.view(input.runId)),
+      follow: os.runs.follow.handler(async function* ({ input: { runId }, signal }) {
+        const updates = batches<JournalEvent | RunView>(
+          (push) => {
+            push(runs.view(runId))
+            return journal.subscribe(runId, push)
+          },
+          FRAME_MS,
+          signal,
+        )
+        for await (const batch of updates) {
+          const events = batch.filter((item) => 'fact' in item)
+          for (const item of batch) if ('cursor' in item) yield { snapshot: item }
+          if (events.length > 0) yield { events }
+        }
+      }),
+      changes: os.runs.changes.handler(async function* ({ signal }) {
+        const subscribe = (push: (item: null) => void) => {
+          const tell = () => push(null)
+          const stops = [
+            journal.subscribe('', ({ fact }) => fact.type !== 'chunk' && fact.type !== 'draft' && tell()),
+            journal.onForeignWrite(tell),
+            () => localListeners.delete(tell),
+          ]
+          localListeners.add(tell)
+          return () => {
+            for (const stop of stops) stop()
+          }
+        }
+        for await (const _ of batches(subscribe, CHANGES_MS, signal)) yield null
+      }),
+    },
+    ledger: {
+      report: os.ledger.report.handler(({ input }) => books.reports.byAgent(input)),
+      receipts: os.ledger.receipts.handler(({ input }) => books.reports.receipts(input)),
+      recent: os.ledger.recent.handler(({ input }) =>
+        runs
+          .list(input)
+          .reverse()
+          .map((run) => ({ run, rows: books.reports.byAgent(run) })),
+      ),
+      wallets: os.ledger.wallets.handler(({ input }) => books.wallets(teams.describe(input.path))),
+      topUp: os.ledger.topUp.handler(async ({ input }) => {
+        await books.topUp(teams.describe(input.path), input.agent, input.amountNano)
+        changed()
+      }),
+    },
+    wire: {
+      list: os.wire.list.handler(({ input }) => wire.list(input)),
+      body: os.wire.body.handler(({ input }) => wire.body(input.seq)),
+    },
+  })
+}
