@@ -53,7 +53,11 @@ export default defineConfig({
       // The content security policy allows no fonts from data: addresses.
       assetsInlineLimit: 0,
       chunkSizeWarningLimit: 1500,
-      rolldownOptions: { input: source('renderer/index.html') },
+      rolldownOptions: {
+        input: source('renderer/index.html'),
+        // Libraries carry directives for React's compiler and server, neither of which is used here.
+        onLog: (level, log, report) => (log.code === 'MODULE_LEVEL_DIRECTIVE' ? undefined : report(level, log)),
+      },
     },
   },
 })

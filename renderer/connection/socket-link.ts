@@ -11,8 +11,8 @@ interface Connection {
 }
 
 /**
- * Reaches `switchboard serve` over a WebSocket, and again whenever that drops. A stream then starts afresh by itself.
- * Any other call that was under way fails, since to repeat it might start a run twice.
+ * Reaches `switchboard serve` over a WebSocket, and again whenever that drops. Calls wait while it is down.
+ * One that was under way fails, since to repeat it might start a run twice.
  */
 export function socketLink(): ClientLink<ClientContext> {
   let connection = connect()
@@ -29,28 +29,11 @@ export function socketLink(): ClientLink<ClientContext> {
 
   return {
     async call(path, input, options) {
-      const first = await connection
-      const lost = ({ socket }: Connection) => socket.readyState !== WebSocket.OPEN && !options.signal?.aborted
-
-      async function* resuming(stream: AsyncIterable<unknown>) {
-        for (let current = first; ; current = await connection) {
-          try {
-            const again = () => current.link.call(path, input, options) as Promise<AsyncIterable<unknown>>
-            yield* current === first ? stream : await again()
-            if (!lost(current)) return
-          } catch (error) {
-            if (!lost(current)) throw error
-          }
-          // A closing socket has yet to announce it, and so to start the next connection.
-          await pause()
-        }
-      }
-
+      const { socket, link } = await connection
       try {
-        const output = await first.link.call(path, input, options)
-        return isStream(output) ? resuming(output) : output
+        return await link.call(path, input, options)
       } catch (cause) {
-        if (!lost(first)) throw cause
+        if (socket.readyState === WebSocket.OPEN || options.signal?.aborted) throw cause
         const message = 'The connection to Switchboard was lost. Once it is back, see whether this went through.'
         throw new ORPCError('disconnected', { message, cause })
       }
@@ -65,7 +48,7 @@ async function openWhenPossible(): Promise<WebSocket> {
     if (socket) return socket
     if (token && !(await isRefused(token))) {
       showNotice('lost')
-      await pause()
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS))
     } else {
       showNotice(token ? 'wrong-token' : 'no-token')
       await nextToken(token)
@@ -86,12 +69,4 @@ function open(token: string): Promise<WebSocket | null> {
 async function isRefused(token: string): Promise<boolean> {
   const response = await fetch('/rpc', { headers: { authorization: `Bearer ${token}` } }).catch(() => null)
   return response?.status === 401
-}
-
-function isStream(output: unknown): output is AsyncIterable<unknown> {
-  return typeof output === 'object' && output !== null && Symbol.asyncIterator in output
-}
-
-function pause(): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, RETRY_MS))
 }

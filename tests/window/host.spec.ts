@@ -1,13 +1,16 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { writeFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { electronEnv, installedElectron } from '../../main/desktop/runtime.ts'
 import { findChromium } from '../../scripts/find-program.ts'
 import { serve } from '../server/serve-process.ts'
+import { startModelServer } from '../support/model-server.ts'
 import { expect, test } from './fixtures.ts'
 import { blankChromium, electronArgs, hostKind } from './hosts.ts'
+import { send } from './run-steps.ts'
+import { teamFile } from './team-files.ts'
 
 function writeTeam(folder, name) {
   const path = join(folder, `${name}.yaml`)
@@ -82,7 +85,7 @@ test.describe('the desktop', () => {
   test('may write to the clipboard, and has no other permission', async ({ app }) => {
     const page = await app.open()
     await page.evaluate(() => navigator.clipboard.writeText('copied'))
-    expect(await app.electron.evaluate(({ clipboard }) => clipboard.readText())).toBe('copied')
+    await expect.poll(() => app.electron.evaluate(({ clipboard }) => clipboard.readText())).toBe('copied')
     await expect(page.evaluate(() => navigator.clipboard.readText())).rejects.toThrow(/denied/)
     expect(await page.evaluate(() => Notification.requestPermission())).toBe('denied')
   })
@@ -112,13 +115,44 @@ test.describe('the desktop', () => {
     await expect.poll(() => page.evaluate(() => window.pressed)).toEqual(['z', 'c'])
   })
 
+  test('asks before it quits while a run works, unless a signal ends it', async ({ app }) => {
+    const server = await startModelServer(() => ({ text: 'Thinking', until: new Promise(() => {}) }))
+    const team = {
+      switchboard: 1,
+      name: 'Slow',
+      entry: 'a',
+      models: { slow: server.model },
+      agents: { a: { model: 'slow' } },
+    }
+    await send(await app.open({ team: teamFile(app, JSON.stringify(team)).path }), 'Think')
+    await expect.poll(() => server.requests).toHaveLength(1)
+    const asked = await app.electron.evaluate(
+      ({ app, dialog }) =>
+        new Promise((resolve) => {
+          dialog.showMessageBox = async (_window, { message, buttons }) => {
+            resolve(message)
+            return { response: buttons.indexOf('Keep working') }
+          }
+          app.quit()
+        }),
+    )
+    expect(asked).toContain('still working')
+    await expect(app.page.getByText('Thinking').first()).toBeVisible()
+
+    const child = app.electron.process()
+    child.kill('SIGTERM')
+    const [status] = await once(child, 'exit')
+    server.close()
+    if (process.platform !== 'win32') expect(status).toBe(0)
+  })
+
   test('comes back where it was', async ({ app }) => {
     const bounds = { x: 30, y: 40, width: 1000, height: 640 }
     await app.open()
     await app.electron.evaluate(({ BrowserWindow }, to) => BrowserWindow.getAllWindows()[0].setBounds(to), bounds)
     await app.restart()
     const now = await app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].getBounds())
-    expect(now).toMatchObject({ x: bounds.x, y: bounds.y })
+    expect(now).toEqual(bounds)
   })
 })
 
@@ -185,10 +219,8 @@ test.describe('the browser view', () => {
     await expect(page.getByRole('alertdialog')).toContainText('This link is not valid')
     await page.goto(server.link)
     await expect(page.getByRole('alertdialog')).toHaveCount(0)
-    await expect(async () => {
-      const team = { switchboard: 1, name: `Team ${Date.now()}`, agents: { usher: { name: 'Usher', model: 'none' } } }
-      writeFileSync(join(app.dataDir, 'Porter.yaml'), JSON.stringify({ ...team, entry: 'usher' }))
-      await expect(page.getByText('Usher', { exact: true }).first()).toBeVisible({ timeout: 1500 })
-    }).toPass({ timeout: 15_000 })
+    const path = join(app.dataDir, 'Porter.yaml')
+    writeFileSync(path, readFileSync(path, 'utf8').replace('"Porter"', '"Usher"'))
+    await expectAgent(page, 'Usher')
   })
 })
