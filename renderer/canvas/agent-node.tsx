@@ -33,7 +33,9 @@ const AgentCard = memo(function AgentCard({ id, connectable }: { id: string; con
       <div className={styles.head}>
         <Avatar id={id} name={name} />
         <div className={styles.titles}>
-          <div className={styles.name}>{name}</div>
+          <div className={styles.name} title={name}>
+            {name}
+          </div>
           <ModelLine agent={agent} />
         </div>
         {agent.approve && (
@@ -123,9 +125,9 @@ function ProblemMark({ id }: { id: string }) {
 }
 
 function Activity({ id, description }: { id: string; description?: string }) {
-  const { state, label, words, streaming } = useRun(useShallow(({ run }) => nodeStatus(run, id)))
+  const { state, label, words, streaming, needsUser } = useRun(useShallow(({ run }) => nodeStatus(run, id)))
   return (
-    <div className={styles.activity} data-activity={state}>
+    <div className={styles.activity} data-activity={needsUser ? 'needs-user' : state}>
       <StateLabel state={state}>{label}</StateLabel>
       <div className={styles.words} data-streaming={streaming}>
         <span>{state === 'idle' ? description : words.replace(/[#*`|]+|-{3,}/g, '')}</span>

@@ -43,6 +43,8 @@ const EDGE_TYPES = { team: TeamEdge }
 const MULTI_SELECT_KEYS = ['Shift', 'Control', 'Meta']
 /** Below this, small text cannot be read, and drawing it would be most of a large team's frame. */
 const FAR_ZOOM = 0.35
+/** Puts the first agent that is added by a click where a manager belongs, clear of the corner. */
+const EMPTY_VIEWPORT = { x: 56, y: 96, zoom: 1 }
 const PRO_OPTIONS = { hideAttribution: true }
 
 export function Canvas() {
@@ -136,6 +138,7 @@ function Flow({ doc }: { doc: TeamDoc }) {
         nodeTypes={NODE_TYPES}
         edgeTypes={EDGE_TYPES}
         fitView={fitsAtFirst}
+        defaultViewport={EMPTY_VIEWPORT}
         fitViewOptions={FIT}
         minZoom={MIN_ZOOM}
         nodesDraggable={editable}

@@ -11,6 +11,8 @@ export interface NodeStatus {
   words: string
   /** The words are still arriving, so their end matters more than their start. */
   streaming: boolean
+  /** It waits for a person itself, and not just for agents that do. */
+  needsUser?: boolean
 }
 
 const WAIT_LABELS = {
@@ -32,7 +34,8 @@ export function nodeStatus(run: RunView | null, id: string): NodeStatus {
   const [first] = waiting
   if (first?.wait) {
     const label = WAIT_LABELS[first.wait.kind] + (waiting.length > 1 ? ` · ${waiting.length}` : '')
-    return status(first.state, label, first.wait.question)
+    const words = first.wait.kind === 'approval' ? first.wait.output : first.wait.question
+    return { ...status(first.state, label, words), needsUser: true }
   }
   if (run.state === 'interrupted') return status('interrupted', undefined, activity.words)
 
@@ -40,11 +43,15 @@ export function nodeStatus(run: RunView | null, id: string): NodeStatus {
     .flatMap((task) => task.children.flatMap((childId) => run.tasks[childId] ?? []))
     .filter((child) => !hasEnded(child.state))
   const state = open.some((task) => task.state === 'working') ? 'working' : (open[0]?.state ?? 'working')
-  if (awaited.length > 0)
-    return status(state, `Waiting on ${awaited.length}`, activity.words || `Asked: ${awaited.at(-1)?.request}`)
+  if (awaited.length > 0) return status(state, `Waiting on ${awaited.length}`, awaitedWords(awaited, latest))
   const label = state === 'working' && open.length > 1 ? `Working on ${open.length}` : undefined
   if (!activity.words) return status(state, label, latest.request)
   return { state, label, words: activity.words.slice(-WORDS_SHOWN), streaming: state === 'working' }
+}
+
+function awaitedWords(awaited: TaskView[], task: TaskView): string {
+  const asked = awaited.findLast((child) => child.via === 'connection')
+  return asked ? `Asked: ${asked.request}` : task.request
 }
 
 function endedStatus(task: TaskView, tasks: number, words: string): NodeStatus {

@@ -28,7 +28,7 @@ export const TeamEdge = memo(function TeamEdge(props: EdgeProps<FlowEdge>) {
   return (
     <g className={styles.edge} style={{ color }} data-via={via} data-selected={selected}>
       <BaseEdge path={path} className={styles.line} />
-      {via === 'then' && <path d={`M${targetX + 1},${targetY} l-9,-5 v10 z`} fill="currentColor" />}
+      <path className={styles.arrow} d={`M${targetX - 7},${targetY - 4} l7,4 l-7,4${via === 'then' ? 'z' : ''}`} />
       <g ref={dots} className={styles.dots} />
       {(note || count > 0) && (
         <EdgeLabelRenderer>

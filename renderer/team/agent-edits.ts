@@ -81,7 +81,9 @@ export function insertAgents(doc: TeamDoc, clipping: Clipping, [dx, dy]: Point):
   }
   const ids = [...newIds.values()]
   const models = unlessEmpty({ ...clipping.models, ...doc.models }) ?? doc.models
-  return { doc: withFields(doc, { entry: wasEmpty ? ids[0] : doc.entry, models, agents }), ids }
+  // `agents` goes last, so that a new `entry` or `models` is written above it.
+  const head = withFields(doc, { entry: wasEmpty ? ids[0] : doc.entry, models, agents: undefined })
+  return { doc: { ...head, agents }, ids }
 }
 
 /** Also removes the edges that led to them. If the entry goes, the first agent that is left takes over. */

@@ -1,11 +1,13 @@
 import { Graph, layout } from '@dagrejs/dagre'
-import type { TeamDoc } from '../../agents/domain/team.ts'
+import { entryOf, type TeamDoc } from '../../agents/domain/team.ts'
+import type { EdgeRef } from '../shell/selection.ts'
 import type { Point } from './agent-edits.ts'
 import { edgesOf } from './edge-edits.ts'
 
 export const NODE_SIZE = { width: 204, height: 116 }
 export const COLUMN_GAP = 132
 const ROW_GAP = 24
+const MAX_GUIDING_EDGES = 100
 
 /** Left to right along the edges, with siblings in file order. */
 export function tidyPlaces(doc: TeamDoc): Map<string, Point> {
@@ -14,7 +16,7 @@ export function tidyPlaces(doc: TeamDoc): Map<string, Point> {
   const ids = Object.keys(doc.agents ?? {})
   // Prefixed, because the graph keeps its nodes in a plain object, which would reorder ids that are numbers.
   for (const id of ids) graph.setNode(`#${id}`, { ...NODE_SIZE })
-  for (const { from, to } of edgesOf(doc).reverse()) graph.setEdge(`#${from}`, `#${to}`, {})
+  for (const { from, to } of guidingEdges(doc).reverse()) graph.setEdge(`#${from}`, `#${to}`, {})
   layout(graph)
   return new Map(
     ids.map((id) => {
@@ -22,6 +24,28 @@ export function tidyPlaces(doc: TeamDoc): Map<string, Point> {
       return [id, [Math.round(x - NODE_SIZE.width / 2), Math.round(y - NODE_SIZE.height / 2)]]
     }),
   )
+}
+
+/** Dagre takes seconds over hundreds of crossing edges, so a large team is laid out along a breadth-first tree of them. */
+function guidingEdges(doc: TeamDoc): EdgeRef[] {
+  const edges = edgesOf(doc)
+  if (edges.length <= MAX_GUIDING_EDGES) return edges
+  const leaving = Map.groupBy(edges, ({ from }) => from)
+  const reached = new Set<string>()
+  const tree: EdgeRef[] = []
+  for (const root of [entryOf(doc) ?? '', ...leaving.keys()]) {
+    const queue = reached.has(root) ? [] : [root]
+    reached.add(root)
+    for (const id of queue) {
+      for (const edge of leaving.get(id) ?? []) {
+        if (reached.has(edge.to)) continue
+        reached.add(edge.to)
+        queue.push(edge.to)
+        tree.push(edge)
+      }
+    }
+  }
+  return tree
 }
 
 /** The first spot, from `wanted` downwards, that overlaps none of `taken`. */

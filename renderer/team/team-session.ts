@@ -4,7 +4,7 @@ import type { TeamFile, TeamListing } from '../../agents/domain/team-file.ts'
 import type { AppInfo } from '../../main/rpc/contract.ts'
 import { api } from '../api.ts'
 import { keepListening } from '../run/keep-listening.ts'
-import { clearSelection } from '../shell/selection.ts'
+import { useSelection } from '../shell/selection.ts'
 import { restoreUnsaved, stashUnsaved } from './rescue.ts'
 import { flushTeam, isUnsaved, receiveFile, showTeam, useTeam } from './team-store.ts'
 
@@ -95,7 +95,7 @@ async function switchTo(load: () => Promise<TeamFile | null>): Promise<void> {
   // The team on screen could still be edited while the other one loaded.
   await flushTeam()
   watching?.abort()
-  clearSelection()
+  useSelection.setState(useSelection.getInitialState())
   showTeam(file)
   useSession.setState({ startError: null, dialog: file?.consent.length ? 'consent' : null })
   if (file) {

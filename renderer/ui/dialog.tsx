@@ -28,7 +28,8 @@ export function Dialog({
   children,
 }: DialogProps) {
   return (
-    <Base.Root open={open} onOpenChange={(next) => next || onClose()}>
+    // A stray click beside a form must not throw away what was typed into it.
+    <Base.Root open={open} disablePointerDismissal={onSubmit !== undefined} onOpenChange={(next) => next || onClose()}>
       <Base.Portal>
         <Base.Backdrop className={styles.backdrop} />
         <Base.Popup className={styles.popup} style={{ width: widthPx }}>

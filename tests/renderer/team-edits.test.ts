@@ -157,6 +157,15 @@ describe('layout', () => {
     expect(researcher[1]).toBeLessThan(writer[1])
   })
 
+  test('a large tangle gets a place for every agent, one column for each step from the entry', () => {
+    const links = (n) => [`a${(n + 10) % 200}`, `a${(n + 11) % 200}`]
+    const agents = Object.fromEntries(Array.from({ length: 200 }, (_, n) => [`a${n}`, { connections: links(n) }]))
+    const places = tidyPlaces({ ...EMPTY, agents })
+    expect(new Set([...places.values()].map(String)).size).toBe(200)
+    expect(places.get('a10')[0]).toBe(places.get('a11')[0])
+    expect(places.get('a10')[0]).toBeGreaterThan(places.get('a0')[0])
+  })
+
   test('an agent without a position avoids the others, and stays put as the team changes', () => {
     const doc = moveAgents(blog(), [['editor', tidyPlaces(blog()).get('writer')]])
     const laidOut = new Map()

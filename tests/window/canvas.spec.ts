@@ -171,12 +171,38 @@ test('an agent, an edge and a skill are added without dragging', async ({ app })
 })
 
 test('a run shows on nodes and edges, and nothing moves once it is over', async ({ app }) => {
-  const page = await app.open({ team: teamFile(app).path })
+  const page = await app.open({ team: teamFile(app, `${DESK}    approve: true\n`).path })
+  const stillness = () =>
+    expect.poll(() => canvas(page).evaluate((element) => element.getAnimations({ subtree: true }).length)).toBe(0)
   await page.getByRole('tabpanel', { name: 'Run' }).getByRole('textbox').fill('greet Ada')
   await page.keyboard.press('Enter')
+  await expect(node(page, 'greeter')).toContainText('Needs your approval')
+  await expect(node(page, 'manager')).toContainText('Waiting on 1')
+  await stillness()
+
+  const directions = await edge(page, 'manager', 'greeter').evaluateHandle((element) => {
+    const seen = new Set()
+    new MutationObserver(() => {
+      for (const animation of element.getAnimations({ subtree: true })) seen.add(animation.effect.getTiming().direction)
+    }).observe(element, { childList: true, subtree: true })
+    return seen
+  })
+  await page.getByRole('button', { name: 'Approve', exact: true }).click()
   await expect(node(page, 'greeter')).toContainText(/Completed · .*Hello, Ada/)
   await expect(edgeLabel(page, 'manager', 'greeter')).toHaveText(/^Greetings\d+$/)
-  await expect.poll(() => canvas(page).evaluate((element) => element.getAnimations({ subtree: true }).length)).toBe(0)
+  await expect.poll(() => directions.evaluate((seen) => [...seen])).toContain('reverse')
+  await stillness()
+})
+
+test('a resized panel keeps its width', async ({ app }) => {
+  let page = await app.open()
+  const width = async () => Math.round((await canvas(page).boundingBox()).width)
+  const before = await width()
+  await page.getByRole('separator', { name: 'Resize the side panel' }).press('ArrowLeft')
+  await expect.poll(width).toBeLessThan(before)
+  const resized = await width()
+  page = await app.restart()
+  await expect.poll(width).toBe(resized)
 })
 
 test('canvas and inspector pass the accessibility checks, light and dark', async ({ app }) => {

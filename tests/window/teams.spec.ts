@@ -42,6 +42,23 @@ test('the canvas follows outside edits, and keeps the last good team while the f
   expect(file.read()).toBe(DESK)
 })
 
+test('an outside edit that overtakes an unsaved one is a choice, with the other one undo away', async ({ app }) => {
+  const file = teamFile(app)
+  const page = await app.open({ team: file.path })
+  await node(page, 'greeter').click()
+  // A stopped clock holds the save back.
+  await page.clock.install({ time: 0 })
+  await page.clock.pauseAt(60_000)
+  await inspector(page).getByLabel('Name').fill('Mine')
+  file.write(`${DESK}    name: Theirs\n`)
+  await page.clock.resume()
+  await page.getByRole('button', { name: 'Use the file' }).click()
+  await expect(node(page, 'greeter')).toContainText('Theirs')
+  expect(file.doc().agents.greeter.name).toBe('Theirs')
+  await page.getByRole('button', { name: 'Undo' }).click()
+  await expect.poll(() => file.doc().agents.greeter.name).toBe('Mine')
+})
+
 test('a failed save is shown, survives a restart, and meets an outside edit without losing either', async ({ app }) => {
   const file = teamFile(app)
   let page = await app.open({ team: file.path })
