@@ -2,10 +2,14 @@ import { Check, Pencil, X } from 'lucide-react'
 import type { TaskView } from '../../agents/domain/run-view.ts'
 import { Button } from '../ui/button.tsx'
 import { Input, Textarea } from '../ui/field.tsx'
+import { Prose } from './prose.tsx'
 import { useAction } from './use-action.ts'
 import { WaitCard } from './wait-card.tsx'
 import { sendAnswer, setReply, useReplies, waitKey } from './wait-store.ts'
 import styles from './waits.module.css'
+
+/** Links, tables and fences have parts that Markdown does not show, and an approver must see every word. */
+const CAN_HIDE_WORDS = /[[|]|```|~~~/
 
 export function ApprovalCard({ task, output }: { task: TaskView; output: string }) {
   const reply = useReplies((replies) => replies[waitKey(task)])
@@ -22,8 +26,9 @@ export function ApprovalCard({ task, output }: { task: TaskView; output: string 
           onChange={(event) => setReply(task, { kind: 'approve', edit: event.target.value })}
         />
       ) : (
-        // Plain text, because Markdown can hide words from the person who vouches for them.
-        <p className={styles.output}>{output}</p>
+        <div className={styles.output}>
+          {CAN_HIDE_WORDS.test(output) ? <p className={styles.question}>{output}</p> : <Prose text={output} />}
+        </div>
       )}
       {begun?.kind === 'refuse' && (
         <Input

@@ -4,6 +4,7 @@ import { hasEnded, isPaused } from '../../agents/domain/task-state.ts'
 import { entryOf } from '../../agents/domain/team.ts'
 import { api } from '../api.ts'
 import { openModelDialog, useSettings } from '../settings/settings-store.ts'
+import { showDialog } from '../team/team-session.ts'
 import { useTeam } from '../team/team-store.ts'
 import { Button } from '../ui/button.tsx'
 import { showError } from '../ui/toast.tsx'
@@ -19,10 +20,10 @@ export function Composer() {
   const { prompt, starting } = useComposer()
   const runId = useRun(({ run }) => run?.runId)
   const state = useRun(({ run }) => run?.state)
-  const entry = useAgentName(useTeam(({ doc }) => (doc && entryOf(doc)) ?? 'the team'))
+  const entry = useAgentName(useTeam(({ doc }) => (doc && entryOf(doc)) ?? ''))
   const box = useRef<HTMLTextAreaElement>(null)
   const going = state !== undefined && !hasEnded(state)
-  const idle = state ? 'Ask a follow-up…' : `Ask ${entry === 'The team' ? 'the team' : entry}…`
+  const idle = state ? 'Ask a follow-up…' : `Ask ${entry || 'the team'}…`
   const busy = state && isPaused(state) ? 'The run is waiting for you, above' : 'Write your next prompt…'
 
   function startAfresh() {
@@ -76,7 +77,14 @@ export function Composer() {
 function Refused() {
   const refusal = useComposer((state) => state.refusal)
   // A change to the team or the settings may be the remedy, and the refusal is then old news.
-  useEffect(() => useTeam.subscribe((now, before) => now.doc !== before.doc && dismissRefusal()), [])
+  useEffect(
+    () =>
+      useTeam.subscribe(
+        (now, before) =>
+          (now.doc !== before.doc || now.file?.consent.length !== before.file?.consent.length) && dismissRefusal(),
+      ),
+    [],
+  )
   useEffect(() => useSettings.subscribe((now, before) => now.settings !== before.settings && dismissRefusal()), [])
   if (!refusal) return null
   const remedy = REMEDIES[refusal.code ?? '']
@@ -94,4 +102,5 @@ function Refused() {
 
 const REMEDIES: Record<string, { label: string; apply: () => void }> = {
   'no-model': { label: 'Set up a model', apply: () => openModelDialog() },
+  'needs-consent': { label: 'Review', apply: () => showDialog('consent') },
 }

@@ -36,7 +36,10 @@ function Conversation() {
   // A wait matters more than the words below it, so the view rests on it until all are answered.
   useLayoutEffect(() => {
     if (!waits || !runId) return
-    if (stuck.current) content.current?.querySelector('[data-wait]')?.scrollIntoView({ block: 'nearest' })
+    if (stuck.current) {
+      content.current?.querySelector('[data-prompt]')?.scrollIntoView({ block: 'start' })
+      content.current?.querySelector('[data-wait]')?.scrollIntoView({ block: 'nearest' })
+    }
     stuck.current = false
     return () => {
       stuck.current = true
@@ -56,7 +59,9 @@ function Conversation() {
 function Turn({ run, waiting }: { run: RunView; waiting: ReturnType<typeof waitingTasks> }) {
   return (
     <>
-      <p className={styles.prompt}>{run.prompt}</p>
+      <p className={styles.prompt} data-prompt>
+        {run.prompt}
+      </p>
       <TaskTree rootTaskId={run.rootTaskId} />
       {waiting.length > 0 && <Waits runId={run.runId} waiting={waiting} />}
       <Answer run={run} />

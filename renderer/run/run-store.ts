@@ -20,6 +20,8 @@ export const useRun = create<RunState>(() => ({ teamId: null, run: null }))
 
 let following: { runId: string; stop: AbortController } | undefined
 let newestRunId: string | undefined
+/** Runs that are no news, so that one which the user has just put away does not come back. */
+const seen = new Set<string>()
 
 /** Puts a run on the canvas and in the panels, and keeps it live. Null clears them for a new conversation. */
 export function showRun(runId: string | null): void {
@@ -33,6 +35,7 @@ export function showRun(runId: string | null): void {
   }
   const stop = new AbortController()
   following = { runId, stop }
+  seen.add(runId)
   void keepListening(() => follow(runId, stop), stop.signal)
 }
 
@@ -52,9 +55,11 @@ const showNewest = coalesce(async () => {
   if (teamId === null) return
   const [newest] = await api.runs.list({ teamId, limit: 1 })
   const { run, teamId: teamIdNow } = useRun.getState()
-  if (!newest || newest.runId === newestRunId || teamId !== teamIdNow) return
+  if (!newest || teamId !== teamIdNow) return
   const over = run !== null && run.runId === following?.runId && (hasEnded(run.state) || run.state === 'interrupted')
-  if (!following || (over && run.runId === newestRunId)) showRun(newest.runId)
+  const free = !following || (over && run.runId === newestRunId)
+  if (free && !seen.has(newest.runId)) showRun(newest.runId)
+  seen.add(newest.runId)
   newestRunId = newest.runId
 })
 
@@ -63,6 +68,7 @@ function followTeam(): void {
   const id = doc ? teamId(doc) : null
   if (id === useRun.getState().teamId) return
   newestRunId = undefined
+  seen.clear()
   showRun(null)
   useRun.setState({ teamId: id })
   showNewest()

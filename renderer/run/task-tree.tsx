@@ -74,7 +74,7 @@ function TaskRow({ task, open, onToggle }: { task: TaskView; open: boolean; onTo
     >
       <StateIcon state={state} />
       <span className={styles.name}>{name}</span>
-      <span className={styles.request}>{task.parentId && task.request}</span>
+      <span className={styles.request}>{task.parentId && gist(task.request)}</span>
       {task.total.calls > 0 && (
         <span className={styles.cost}>
           <Cost of={task.own} />
@@ -94,6 +94,12 @@ function TaskRow({ task, open, onToggle }: { task: TaskView; open: boolean; onTo
       </span>
     </button>
   )
+}
+
+/** A data request is JSON, perhaps cut short. In one line its values say more than its keys and quotes. */
+function gist(request: string): string {
+  const start = request.slice(0, 200)
+  return start.startsWith('{"') ? start.replace(/"\w+":|["{}]/g, '').replace(/,(?=[^\s\d])/g, ', ') : start
 }
 
 function Elapsed({ since }: { since: number }) {

@@ -3,6 +3,7 @@ import type { waitingTasks } from '../../agents/domain/run-view.ts'
 import { Button } from '../ui/button.tsx'
 import { ApprovalCard } from './approval-card.tsx'
 import { FundsCard } from './funds-card.tsx'
+import { KeyCard } from './key-card.tsx'
 import { Notice } from './notice.tsx'
 import { QuestionCard } from './question-card.tsx'
 import { useAction } from './use-action.ts'
@@ -15,12 +16,12 @@ type WaitingTask = ReturnType<typeof waitingTasks>[number]
 
 const CARDS_SHOWN = 25
 
-/** Tasks that are short of the same money share one card, which asks for enough for them all. */
+/** Tasks that lack the same key or the same money share one card, which asks for enough for them all. */
 function cardsOf(waiting: WaitingTask[]): Map<string, WaitingTask> {
   const cards = new Map<string, WaitingTask>()
   for (const task of waiting) {
     if (task.wait.kind !== 'funds') {
-      cards.set(waitKey(task), task)
+      cards.set(task.wait.kind === 'credential' ? task.wait.origin : waitKey(task), task)
       continue
     }
     const { shortfall } = task.wait
@@ -50,7 +51,9 @@ export function Waits({ runId, waiting }: { runId: string; waiting: WaitingTask[
       {cards.slice(0, CARDS_SHOWN).map(([key, task]) => {
         const { wait } = task
         if (wait.kind === 'approval') return <ApprovalCard key={key} task={task} output={wait.output} />
-        if (wait.kind !== 'funds') return <QuestionCard key={key} task={task} question={wait.question} />
+        if (wait.kind === 'credential')
+          return <KeyCard key={key} runId={runId} task={task} question={wait.question} origin={wait.origin} />
+        if (wait.kind === 'question') return <QuestionCard key={key} task={task} question={wait.question} />
         return <FundsCard key={key} runId={runId} task={task} question={wait.question} shortfall={wait.shortfall} />
       })}
       {cards.length > CARDS_SHOWN && (

@@ -16,7 +16,7 @@ export const OTHER: Preset = {
   provider,
   baseUrl: '',
   local: false,
-  hint: 'Any server that speaks OpenAI’s Chat Completions API. The address usually ends in /v1.',
+  hint: 'Any OpenAI-compatible server. The address usually ends in /v1.',
 }
 
 export const OLLAMA: Preset = {

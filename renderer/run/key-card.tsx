@@ -1,0 +1,42 @@
+import { useState } from 'react'
+import type { TaskView } from '../../agents/domain/run-view.ts'
+import { api } from '../api.ts'
+import { Button } from '../ui/button.tsx'
+import { Field, Input } from '../ui/field.tsx'
+import { useAction } from './use-action.ts'
+import { WaitCard } from './wait-card.tsx'
+import styles from './waits.module.css'
+
+interface KeyCardProps {
+  runId: string
+  task: TaskView
+  question: string
+  origin: string
+}
+
+/** The key goes to the key store and never into an answer, because answers are journalled. */
+export function KeyCard({ runId, task, question, origin }: KeyCardProps) {
+  const [key, setKey] = useState('')
+  const { act, busy, failure } = useAction()
+
+  async function resume() {
+    const model = { provider: 'openai-compatible', id: 'any', baseUrl: origin } as const
+    if (key.trim()) await api.models.setKey({ model, key: key.trim() })
+    setKey('')
+    await api.runs.resume({ runId })
+  }
+
+  return (
+    <WaitCard task={task} says="needs a key" failure={failure} onSubmit={() => act(resume)}>
+      <p className={styles.question}>{question}</p>
+      <Field label={`Key for ${origin}`}>
+        <div className={styles.inline}>
+          <Input type="password" value={key} onChange={(event) => setKey(event.target.value)} />
+          <Button type="submit" variant="primary" disabled={busy}>
+            Resume
+          </Button>
+        </div>
+      </Field>
+    </WaitCard>
+  )
+}

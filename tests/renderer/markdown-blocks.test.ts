@@ -1,0 +1,33 @@
+import * as fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { markdownBlocks } from '../../renderer/run/markdown-blocks.ts'
+
+test('cuts between paragraphs, but not inside a code fence or a list', () => {
+  const blocks = [
+    '# Title\n\n',
+    '````md\n```\n\nstill code\n````\n\n',
+    'Steps:\n\n1. one\n\n   more\n\n2. two\n\n',
+    'End',
+  ]
+  expect(markdownBlocks(blocks.join(''))).toEqual(blocks)
+})
+
+test('a fence that is still open keeps the rest in one piece', () => {
+  expect(markdownBlocks('Code:\n\n```js\na\n\nb')).toEqual(['Code:\n\n', '```js\na\n\nb'])
+})
+
+test('loses no text, and further lines change only the last piece', () => {
+  const line = fc
+    .constantFrom('', 'words', '```', '~~~', '- item', '  indented', '# Head', '\r')
+    .map((text) => `${text}\n`)
+  const lines = fc.array(line).map((all) => all.join(''))
+  fc.assert(
+    fc.property(lines, lines, (start, more) => {
+      const settled = markdownBlocks(start).slice(0, -1)
+      const grown = markdownBlocks(start + more)
+      expect(grown.join('')).toBe(start + more)
+      expect(grown.slice(0, settled.length)).toEqual(settled)
+    }),
+    { seed: 1 },
+  )
+})
