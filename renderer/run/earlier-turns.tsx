@@ -10,6 +10,7 @@ import { Prose } from './prose.tsx'
 import styles from './run-panel.module.css'
 import { showRun } from './run-store.ts'
 import { useLive } from './use-live.ts'
+import { clip } from './wording.ts'
 
 const PAGE = 10
 
@@ -55,7 +56,7 @@ function EarlierTurn({ turn }: { turn: RunListing }) {
   const { data: answer } = useLive(runId, load, hasEnded(state))
   return (
     <article className={styles.earlier} aria-label="Earlier turn">
-      <p className={styles.prompt}>{turn.prompt}</p>
+      <p className={styles.prompt}>{clip(turn.prompt)}</p>
       {answer && <Prose text={answer} />}
       <footer className={styles.byline}>
         <span className={styles.facts}>

@@ -5,8 +5,9 @@ import remend from 'remend'
 import styles from './markdown.module.css'
 import { markdownBlocks } from './markdown-blocks.ts'
 
-/** Parsing is slower than linear on some input, so a longer piece stays plain text. */
+/** Parsing is slower than linear in length and in marks that can nest, so a piece with more stays plain text. */
 const MAX_PARSED_CHARS = 40_000
+const MAX_MARKS = 2000
 /** A growing piece longer than this is parsed again only after each further stride. */
 const LONG_BLOCK_CHARS = 4096
 const STRIDE_CHARS = 512
@@ -23,6 +24,10 @@ const COMPONENTS: Components = {
     ),
   // Loading an image would tell its host what the address holds, and a model chooses the address.
   img: ({ alt }) => <span className={styles.image}>[image{alt ? `: ${alt}` : ''}]</span>,
+}
+
+function tooHeavy(text: string): boolean {
+  return text.length > MAX_PARSED_CHARS || (text.match(/[[*_>]/g)?.length ?? 0) > MAX_MARKS
 }
 
 function safeUrl(url: string): string {
@@ -44,7 +49,7 @@ class PlainOnError extends Component<{ plain: ReactNode; children: ReactNode }, 
 
 const Block = memo(function Block({ text, growing }: { text: string; growing: boolean }) {
   const plain = <p className={styles.plain}>{text}</p>
-  if (text.length > MAX_PARSED_CHARS) return plain
+  if (tooHeavy(text)) return plain
   return (
     <PlainOnError plain={plain}>
       <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS} urlTransform={safeUrl}>
@@ -60,7 +65,7 @@ function paced(block: string): string {
 
 export default function Markdown({ text, streaming }: { text: string; streaming: boolean }) {
   // A finished text is parsed whole, because a reference link may be defined far from its use.
-  const blocks = streaming || text.length > MAX_PARSED_CHARS ? markdownBlocks(text) : [text]
+  const blocks = streaming || tooHeavy(text) ? markdownBlocks(text) : [text]
   return (
     <div className={styles.markdown} data-streaming={streaming || undefined}>
       {blocks.map((block, index) => {

@@ -11,6 +11,7 @@ import { TaskTree } from './task-tree.tsx'
 import { useStickToBottom } from './use-stick-to-bottom.ts'
 import { Waits } from './waits.tsx'
 import { Welcome } from './welcome.tsx'
+import { clip } from './wording.ts'
 
 export function RunPanel() {
   const contextId = useRun(({ run }) => run?.contextId)
@@ -60,7 +61,7 @@ function Turn({ run, waiting }: { run: RunView; waiting: ReturnType<typeof waiti
   return (
     <>
       <p className={styles.prompt} data-prompt>
-        {run.prompt}
+        {clip(run.prompt)}
       </p>
       <TaskTree rootTaskId={run.rootTaskId} />
       {waiting.length > 0 && <Waits runId={run.runId} waiting={waiting} />}

@@ -23,9 +23,9 @@ export function TaskDetail({ task }: { task: TaskView }) {
         </Button>
       </div>
       {task.statusText && <p className={styles.text}>{task.statusText}</p>}
-      <h4>Request</h4>
+      <p className={styles.label}>Request</p>
       <p className={styles.text}>{task.request}</p>
-      {task.steps.length > 0 && <h4>Steps</h4>}
+      {task.steps.length > 0 && <p className={styles.label}>Steps</p>}
       {task.steps.map((step, index) => (
         <div key={index} className={styles.line}>
           <span className={styles.request}>
@@ -36,11 +36,15 @@ export function TaskDetail({ task }: { task: TaskView }) {
       ))}
       {task.own.calls > 0 && (
         <p>
-          <Cost of={task.own} /> for {countOf(task.own.calls, 'call')} of its own; <Cost of={task.total} /> with
-          everything under it
+          <Cost of={task.own} /> for {countOf(task.own.calls, 'call')} of its own
+          {task.children.length > 0 && (
+            <>
+              ; <Cost of={task.total} /> with everything under it
+            </>
+          )}
         </p>
       )}
-      {task.answers.length > 0 && <h4>Answered</h4>}
+      {task.answers.length > 0 && <p className={styles.label}>Answered</p>}
       {task.answers.map(({ question, answer }, index) => (
         <p key={index} className={styles.text}>
           {question} <strong>{answer}</strong>
@@ -48,7 +52,7 @@ export function TaskDetail({ task }: { task: TaskView }) {
       ))}
       {(output || task.draft) && (
         <>
-          <h4>{output ? 'Output' : 'Draft'}</h4>
+          <p className={styles.label}>{output ? 'Output' : 'Draft'}</p>
           <Prose text={output || task.draft} streaming={task.state === 'working'} />
         </>
       )}

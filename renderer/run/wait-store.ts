@@ -33,8 +33,11 @@ export async function sendAnswer(task: TaskView, answer: Answer): Promise<void> 
 
 /** Keeps the edits that the user has made, and passes over what they have begun to refuse. */
 export async function approveAll(tasks: TaskView[]): Promise<void> {
-  for (const task of tasks) {
-    const reply = useReplies.getState()[waitKey(task)] ?? { kind: 'approve' }
-    if (reply.kind === 'approve') await sendAnswer(task, reply)
-  }
+  const replies = useReplies.getState()
+  await Promise.all(
+    tasks.map((task) => {
+      const reply = replies[waitKey(task)] ?? { kind: 'approve' }
+      return reply.kind === 'approve' && sendAnswer(task, reply)
+    }),
+  )
 }

@@ -7,6 +7,14 @@ export function countOf(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`
 }
 
+const CLIP_CHARS = 10_000
+
+/** The start of a text that may be a whole pasted document, which would take seconds to lay out. */
+export function clip(text: string): string {
+  const more = text.length - CLIP_CHARS
+  return more > 0 ? `${text.slice(0, CLIP_CHARS)}… (${countOf(more, 'more character')})` : text
+}
+
 /** The time of day, with the date unless that is today. */
 export function formatWhen(at: number): string {
   const date = new Date(at)

@@ -1,8 +1,10 @@
 import { useCallback, useState } from 'react'
+import { Refusal } from '../../agents/domain/refusal.ts'
 import type { ModelSpec } from '../../agents/domain/team.ts'
 import { api } from '../api.ts'
 import { announceChange } from '../run/changes.ts'
 import { useLive } from '../run/use-live.ts'
+import { useTeam } from '../team/team-store.ts'
 import { type DraftErrors, draftOf, type ModelDraft, readDraft, readServer } from './model-draft.ts'
 
 export type ModelForm = ReturnType<typeof useModelForm>
@@ -22,6 +24,7 @@ export function useModelForm(initial: ModelSpec | null | undefined) {
   async function prepare(part: 'server' | 'model'): Promise<ModelSpec | undefined> {
     const { model, errors } = part === 'server' ? readServer(draft) : readDraft(draft)
     setErrors(errors)
+    if (model?.apiKeyEnv) requireConsent(model.apiKeyEnv)
     if (model && key.trim()) {
       await api.models.setKey({ model, key: key.trim() })
       setKey('')
@@ -31,6 +34,15 @@ export function useModelForm(initial: ModelSpec | null | undefined) {
   }
 
   return { draft, change, key, setKey, errors, prepare }
+}
+
+/** The dialog may have been filled from a stranger's team file, and Test would send the key that the file names. */
+function requireConsent(envName: string): void {
+  const pending = useTeam.getState().file?.consent ?? []
+  if (pending.some(({ kind, text }) => kind === 'key' && text.includes(envName))) {
+    const remedy = 'Review its request above the canvas first, or take the variable out.'
+    throw new Refusal('needs-consent', `This team asks to send ${envName}, and you have not agreed. ${remedy}`)
+  }
 }
 
 /** What the workbench knows of a model without calling its server. Undefined while the model is incomplete. */

@@ -1,3 +1,7 @@
+import { spawnSync } from 'node:child_process'
+import { cpSync } from 'node:fs'
+import { join } from 'node:path'
+import { outDir, root } from '../../scripts/out-dir.js'
 import { expect, test } from './fixtures.ts'
 import { answer, button, ledger, ledgerCells, showTab, taskRows, tree } from './run-steps.ts'
 
@@ -58,4 +62,16 @@ test('approving all keeps an edit that was begun', async ({ app }) => {
   await expect(taskRows(page, 'Completed', 'Drafter')).toHaveCount(3)
   await expect(answer(page)).toContainText('Harbor Lane Bakery')
   await expect(answer(page)).toContainText('A gentler word for Copperleaf')
+})
+
+test('a run from the command line appears in the window, and is answered there', async ({ app }) => {
+  cpSync(join(root, 'resources', 'teams', 'invoice-desk'), join(app.dataDir, 'desk'), { recursive: true })
+  const team = join(app.dataDir, 'desk', 'team.yaml')
+  const page = await app.open({ team })
+  await expect(button(page, 'aged debt')).toBeVisible()
+  const args = [join(outDir, 'main', 'cli.js'), 'run', team, 'chase overdue invoices', '--data', app.dataDir]
+  expect(spawnSync(process.execPath, args).status).toBe(3)
+
+  await button(page, 'Approve all').click()
+  await expect(answer(page)).toContainText('Copperleaf Studio')
 })

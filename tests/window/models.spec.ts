@@ -104,6 +104,13 @@ test('a team that sends a key needs consent, and a missing key is asked for in p
   const models = { m: { ...server.model, apiKeyEnv: 'UNSET_TEST_KEY' } }
   const page = await app.open({ team: writeTeam(app, { models, agents: { writer: { model: 'm' } } }) })
   await button(page, 'Not now').click()
+  await button(page, 'Models').click()
+  await button(page, 'Edit m').click()
+  await button(page, 'Test').click()
+  await expect(page.getByRole('dialog').getByRole('alert')).toContainText('you have not agreed')
+  await button(page, 'Cancel').click()
+  await button(page, 'Done').click()
+
   await send(page, 'go')
   await button(page.getByRole('tabpanel', { name: 'Run' }), 'Review').click()
   await button(page, 'Agree').click()
