@@ -9,10 +9,25 @@ async function rename(page, id, name) {
   await inspector(page).getByLabel('Name').fill(name)
 }
 
-function moduleTeam(app) {
+async function openFile(app, path) {
+  const { page } = app
+  await saved(page)
+  await app.electron?.evaluate(({ dialog }, picked) => {
+    dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [picked] })
+  }, path)
+  await teamMenu(page, 'Open a team file')
+  if (!app.electron) {
+    await page.getByLabel('Path').fill(path)
+    await page.keyboard.press('Enter')
+  }
+}
+
+async function openModuleTeam(app) {
   const file = teamFile(app, DESK.replace('reply: "Hello, {{name}}"', 'module: greet.js'))
   writeFileSync(join(file.folder, 'greet.js'), "export default () => 'Hello'\n")
-  return file
+  await app.open()
+  await openFile(app, file.path)
+  return app.page
 }
 
 test('an edit adds its own line and leaves the rest of the file, comments and all', async ({ app }) => {
@@ -59,9 +74,9 @@ test('an outside edit that overtakes an unsaved one is a choice, with the other 
   await expect.poll(() => file.doc().agents.greeter.name).toBe('Mine')
 })
 
-test('a failed save is shown, survives a restart, and meets an outside edit without losing either', async ({ app }) => {
+test('a failed save is shown, and can be tried again', async ({ app }) => {
   const file = teamFile(app)
-  let page = await app.open({ team: file.path })
+  const page = await app.open({ team: file.path })
   await expect(nodes(page)).toHaveCount(2)
   const away = `${file.folder}-away`
   renameSync(file.folder, away)
@@ -71,13 +86,20 @@ test('a failed save is shown, survives a restart, and meets an outside edit with
   await page.getByRole('button', { name: 'Retry' }).click()
   await saved(page)
   expect(file.doc().agents.greeter.name).toBe('Porter')
+})
 
+test('edits that could not be saved outlast a restart, even if the file has changed since', async ({ app }) => {
+  const file = teamFile(app)
+  let page = await app.open({ team: file.path })
+  test.skip(!app.electron, 'Each Chromium starts with empty storage')
+  await expect(nodes(page)).toHaveCount(2)
+  const away = `${file.folder}-away`
   renameSync(file.folder, away)
   await rename(page, 'greeter', 'Mine')
   await expect(page.getByRole('alert')).toContainText('Your edits are not saved')
   await app.close()
   renameSync(away, file.folder)
-  file.write(file.read().replace('Porter', 'Theirs'))
+  file.write(`${DESK}    name: Theirs\n`)
   page = await app.restart()
   await page.getByRole('button', { name: 'Keep my edits' }).click()
   await expect.poll(() => file.doc().agents.greeter.name).toBe('Mine')
@@ -86,8 +108,7 @@ test('a failed save is shown, survives a restart, and meets an outside edit with
 })
 
 test('a team that loads a module waits for consent, which then lasts', async ({ app }) => {
-  const file = moduleTeam(app)
-  let page = await app.open({ team: file.path })
+  let page = await openModuleTeam(app)
   await expect(page.getByRole('dialog')).toContainText('greet.js')
   await page.getByRole('button', { name: 'Not now' }).click()
 
@@ -103,7 +124,7 @@ test('a team that loads a module waits for consent, which then lasts', async ({ 
 })
 
 test('deleting an agent and undoing that is no consent to its module', async ({ app }) => {
-  const page = await app.open({ team: moduleTeam(app).path })
+  const page = await openModuleTeam(app)
   await page.getByRole('button', { name: 'Not now' }).click()
   await node(page, 'greeter').click()
   await page.keyboard.press('Delete')
@@ -132,13 +153,7 @@ test('teams are switched, renamed, taken off the list and opened again', async (
   await expect(page.getByRole('menuitem', { name: 'Second' })).toBeVisible()
   await expect(page.getByRole('menuitem', { name: 'Lobby' })).toBeHidden()
 
-  await app.electron?.evaluate(({ dialog }, path) => {
-    dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [path] })
-  }, file.path)
-  await page.getByRole('menuitem', { name: 'Open a team file' }).click()
-  if (!app.electron) {
-    await page.getByLabel('Path').fill(file.path)
-    await page.keyboard.press('Enter')
-  }
+  await page.keyboard.press('Escape')
+  await openFile(app, file.path)
   await expect(node(page, 'greeter')).toBeVisible()
 })
