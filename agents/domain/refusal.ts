@@ -11,6 +11,7 @@ export type RefusalCode =
   | 'limit'
   | 'no-model'
   | 'no-price'
+  | 'no-tools'
   | 'model-failed'
   | 'skill-failed'
   | 'stage-failed'

@@ -96,7 +96,6 @@ const agentSchema = z.strictObject({
   connections: z
     .array(z.union([z.string(), connectionSchema]).transform((edge): Connection => edgeOf(edge)))
     .default([]),
-  // biome-ignore lint/suspicious/noThenProperty: the team file's word for a pipeline edge; a list is not a thenable
   then: z.array(z.union([z.string(), thenSchema]).transform((edge): ThenEdge => edgeOf(edge))).default([]),
   skills: z.array(skillSchema).default([]),
   tools: z.array(z.string()).default([]),

@@ -91,12 +91,14 @@ export class Ledger {
     return changes > 0
   }
 
+  feeHold(taskId: string): { id: number; purpose: string } | undefined {
+    return this.#store.sql(`select id, purpose from holds where task_id = ? and kind = 'fee'`).get(taskId)
+  }
+
   /** Pays the fee held for a task, if there is one, or gives it back. */
   closeFee(taskId: string, pay: boolean): void {
     this.#store.write(() => {
-      const hold = this.#store
-        .sql<{ id: number; purpose: string }>(`select id, purpose from holds where task_id = ? and kind = 'fee'`)
-        .get(taskId)
+      const hold = this.feeHold(taskId)
       if (!hold) return
       this.release(hold.id)
       if (!pay) return

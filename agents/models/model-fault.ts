@@ -25,12 +25,17 @@ export class ModelFault extends Error {
   /** How long to wait before try number `attempt + 1`; undefined where trying again is of no use. */
   retryDelayMs(attempt: number): number | undefined {
     const passing = this.status === 408 || this.status === 429 || (this.status >= 500 && this.status !== 501)
-    if (!passing || /insufficient.quota|exceeded your current quota/i.test(this.message)) return undefined
+    if (!passing || lacksTools(this) || /insufficient.quota|exceeded your current quota/i.test(this.message))
+      return undefined
     const asked = this.#retryAfter && Number(this.#retryAfter) * 1000
     const waitMs = Number.isNaN(asked) ? Date.parse(this.#retryAfter ?? '') - Date.now() : asked
     if (typeof waitMs !== 'number' || Number.isNaN(waitMs)) return 250 * 2 ** attempt * (0.75 + Math.random() / 2)
     return waitMs > MAX_RETRY_AFTER_MS ? undefined : Math.max(0, waitMs)
   }
+}
+
+function lacksTools({ message }: ModelFault): boolean {
+  return /(not support|no endpoints found that support) tool|tools? (param|choice).{0,3} requires/i.test(message)
 }
 
 function detailOf(body: string): string {
@@ -55,6 +60,8 @@ export function explainFault(error: unknown, { spec, address, key }: Endpoint): 
       `${origin} ${key ? 'did not accept the key. Check it' : 'wants a key. Add one'} in the model's settings.`,
     )
   }
+  if (lacksTools(error))
+    return new Refusal('no-tools', `${spec.id} cannot call tools. Choose a model that can. (${detail})`)
   if (status === 404) return refuse(`${address} does not know the model "${spec.id}". Check its id, and the address.`)
   if (status < 400) return refuse(`${address} redirects elsewhere. Give the model the address that it leads to.`)
   if (/context.{0,20}(length|size|window)|too (long|many tokens)/i.test(detail)) {

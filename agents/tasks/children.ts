@@ -141,7 +141,7 @@ export class Children {
       counted = !again
       const amountNano = usdToNano(agentIn(run.loaded.team, send.agent).fee)
       const payer = { ...parent.payer, taskId, wallet: walletOf(run.loaded, send.senders[0]) }
-      if (amountNano === 0) begin()
+      if (amountNano === 0 || (again && ledger.feeHold(taskId))) begin()
       else await ledger.holdFee({ payer, earner: walletOf(run.loaded, send.agent), amountNano }, signal, begin)
     } catch (error) {
       if (counted) run.giveBack('tasks')

@@ -1,5 +1,14 @@
 import { v7 as uuid } from 'uuid'
-import { type Artifact, dataOf, type Message, readableText, type StreamEvent, textOf } from '../domain/a2a.ts'
+import {
+  type Artifact,
+  dataOf,
+  isJsonObject,
+  type Message,
+  type Part,
+  readableText,
+  type StreamEvent,
+  textOf,
+} from '../domain/a2a.ts'
 import type { Fact } from '../domain/events.ts'
 import { type Answer, hasEnded, isPaused, type TaskState, type Wait } from '../domain/task-state.ts'
 import type { Ledger } from '../ledger/ledger.ts'
@@ -53,7 +62,7 @@ export class Lifecycle {
     const { agent, parentId, senders, via, message } = fresh
     const blank = { statusText: null, wait: null, waitKey: null, artifacts: [], openedSeq: 0, changedSeq: 0 }
     const task: TaskRecord = { ...fresh, ...blank, state: 'submitted', rpcId: '', changedAt: Date.now() }
-    const request = readableText(message.parts).slice(0, REQUEST_PREVIEW)
+    const request = previewOf(message.parts).slice(0, REQUEST_PREVIEW)
     return this.#store.write(() => {
       const fact: Fact = { type: 'task-opened', agent, parentId, senders, via, request }
       task.openedSeq = this.#openStream(task, 'SendStreamingMessage', { message }, fact)
@@ -138,6 +147,15 @@ export class Lifecycle {
     } as const
     return this.#journal.append(task, fact, { envelope, body: { jsonrpc: '2.0', id: task.rpcId, result } }).seq
   }
+}
+
+/** A row that is sent alone reads best as its values. */
+function previewOf(parts: Part[]): string {
+  const data = dataOf(parts)
+  if (textOf(parts) || !isJsonObject(data)) return readableText(parts)
+  return Object.values(data)
+    .map((value) => (typeof value === 'object' ? JSON.stringify(value) : value))
+    .join(' · ')
 }
 
 function describeVerdict(answer: Exclude<Answer, { kind: 'text' }>): string {

@@ -1,4 +1,4 @@
-import type { RunState } from '../domain/task-state.ts'
+import { isPaused, type RunState } from '../domain/task-state.ts'
 import type { LoadedTeam } from '../domain/team-file.ts'
 import type { Reports } from '../ledger/reports.ts'
 import type { ProcessLock } from '../store/process-lock.ts'
@@ -139,9 +139,12 @@ export class Ownership {
     const { runs, tasks, ledger, lifecycle } = this.#parts
     const record = runs.get(runId)
     ledger.settleAbandoned(runId)
-    for (const task of tasks.openInRun(runId)) {
+    const aboveWaiting = new Set<string | null>()
+    for (const task of tasks.openInRun(runId).reverse()) {
+      // An answer wakes all above its task at once, so their fees stay held, as those of any waiting task do.
+      if (isPaused(task.state) || aboveWaiting.has(task.taskId)) aboveWaiting.add(task.parentId)
+      else ledger.closeFee(task.taskId, false)
       if (task.state !== 'working') continue
-      ledger.closeFee(task.taskId, false)
       lifecycle.change(task, { state: 'submitted', text: 'Interrupted. Resume the run to carry on.' })
     }
     const state = tasks.stateOf(record.rootTaskId)

@@ -27,6 +27,8 @@ export class TeamLibrary {
   readonly #examplesDir: string
   /** Runnable teams, with the stamp of the file that each was read from. */
   readonly #runnable = new Map<string, { stamp: string; loaded: LoadedTeam }>()
+  /** What files have wanted without consent. Undo or paste may bring it back, and that is no consent either. */
+  readonly #foundInFiles = new Set<string>()
   readonly #savedRevisions = new Map<string, string>()
 
   constructor(store: Store, dir: string, examplesDir: string) {
@@ -75,13 +77,13 @@ export class TeamLibrary {
   /** What the user enters in the window has their consent; what the file wanted before still needs it. */
   save(path: string, doc: TeamDoc, revision: string): TeamFile {
     const before = this.#read(path)
+    this.#present(before)
     // Renaming must not move the team's costs, so an id that came from the old name is written down.
     const id = doc.id ?? (before.doc && teamId(before.doc) !== teamId(doc) ? teamId(before.doc) : undefined)
     writeTeamFile(before.path, id === undefined ? doc : { ...doc, id }, revision)
     const after = this.#read(path)
     this.#savedRevisions.set(after.path, after.revision)
-    const old = new Set(before.wants.map(({ text }) => text))
-    this.#agree(after, (text) => !old.has(text))
+    this.#agree(after, (text) => !this.#foundInFiles.has(text))
     this.#store.write(() => this.#store.sql('update team_files set name = ? where path = ?').run(doc.name, after.path))
     return this.#present(after)
   }
@@ -160,7 +162,9 @@ export class TeamLibrary {
 
   #present({ path, revision, doc, problems, wants }: Reading): TeamFile {
     const agreed = this.#store.sql('select 1 from consents where path = ? and item = ?')
-    return { path, revision, doc, problems, consent: wants.filter(({ text }) => !agreed.get(path, text)) }
+    const consent = wants.filter(({ text }) => !agreed.get(path, text))
+    for (const { text } of consent) this.#foundInFiles.add(text)
+    return { path, revision, doc, problems, consent }
   }
 
   #agree({ path, wants }: Reading, chosen: (text: string) => boolean): void {

@@ -6,7 +6,7 @@ import type { ChatMessage, ModelRequest, Turn } from '../models/model.ts'
 import type { Activation } from '../tasks/activation.ts'
 import type { Output } from './output.ts'
 import { systemPrompt } from './prompt.ts'
-import { parseArguments, Toolbox } from './toolbox.ts'
+import { parseArguments, QUESTION_TOOL, Toolbox } from './toolbox.ts'
 
 export interface Thinker {
   meter: Meter
@@ -55,18 +55,21 @@ export async function runModelLoop(
   }
 }
 
-async function think(activation: Activation, { meter, spec }: Thinker, request: ModelRequest, output: Output) {
+async function think(activation: Activation, thinker: Thinker, request: ModelRequest, output: Output): Promise<Turn> {
   activation.run.use('turns')
   try {
-    return await meter.call(spec, request, {
+    return await thinker.meter.call(thinker.spec, request, {
       payer: activation.payer,
       signal: activation.signal,
       onText: (text) => output.write(text),
       onRetry: (text) => activation.record({ type: 'note', text }),
     })
   } catch (error) {
-    if (error instanceof Pause) activation.run.giveBack('turns')
-    throw error
+    const noTools = error instanceof Refusal && error.code === 'no-tools'
+    if (noTools || error instanceof Pause) activation.run.giveBack('turns')
+    // A model without tools can still write; it only cannot stop to ask.
+    if (!noTools || request.tools.map(({ name }) => name).join() !== QUESTION_TOOL) throw error
+    return think(activation, thinker, { ...request, tools: [] }, output)
   }
 }
 

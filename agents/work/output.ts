@@ -9,14 +9,14 @@ export const ANSWER_ID = 'answer'
  * feeds a pipeline, into a draft that only the owner sees.
  */
 export class Output {
-  readonly withheld: boolean
+  readonly #withheld: boolean
   readonly #activation: Activation
   readonly #made = new ArtifactSet()
   #streaming = false
   #unnamed = 0
 
   constructor(activation: Activation, withheld: boolean) {
-    this.withheld = withheld
+    this.#withheld = withheld
     this.#activation = activation
   }
 
@@ -36,7 +36,7 @@ export class Output {
     const artifact = { ...chunk, artifactId: chunk.artifactId ?? `artifact-${this.#unnamed}` }
     const appends = append && this.#made.has(artifact.artifactId)
     this.#made.add(artifact, appends)
-    if (this.withheld) this.#activation.record({ type: 'draft', append: appends, text: readableText(artifact.parts) })
+    if (this.#withheld) this.#activation.record({ type: 'draft', append: appends, text: readableText(artifact.parts) })
     else this.#activation.emit(artifact, appends, lastChunk)
   }
 
@@ -51,7 +51,9 @@ export class Output {
 
   /** Closes the answer as exactly this text, whether it has just streamed or comes from a stored step. */
   finishAs(text: string): Artifact[] {
-    return this.finish(this.#streaming ? [] : [{ text }])
+    if (this.#streaming) return this.finish([])
+    // Its draft is on record from the time when it streamed.
+    return this.#withheld ? [{ artifactId: ANSWER_ID, parts: [{ text }] }] : this.finish([{ text }])
   }
 }
 

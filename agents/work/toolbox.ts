@@ -9,6 +9,7 @@ import { partsFrom } from './output.ts'
 import { renderParts } from './prompt.ts'
 
 const ASK = 'ask_'
+export const QUESTION_TOOL = 'request_input'
 
 /** Something that a model may call. `run` gives the text that the model reads next; `key` names the call's step. */
 interface Tool {
@@ -55,7 +56,7 @@ function askTool(activation: Activation, { to, use }: Connection): Tool {
 
 function questionTool(activation: Activation): Tool {
   const description = 'Ask the user a question and wait for the answer. Only for something essential that is missing.'
-  return textTool({ name: 'request_input', description, field: 'question', hint: 'One short question.' }, (text, key) =>
+  return textTool({ name: QUESTION_TOOL, description, field: 'question', hint: 'One short question.' }, (text, key) =>
     ask(activation, key, text),
   )
 }

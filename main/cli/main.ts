@@ -26,10 +26,13 @@ const program = new Command('switchboard')
 
 /** Each command's code is loaded only when it runs, and gets its arguments and then all options, the shared ones too. */
 function command<Args extends unknown[]>(base: Command, load: () => Promise<(...args: Args) => unknown>): void {
-  base.action(async () => (await load())(...([...base.processedArgs, base.optsWithGlobals()] as Args)))
+  base.action(async () => {
+    await (await load())(...([...base.processedArgs, base.optsWithGlobals()] as Args))
+  })
 }
 
 const json = () => new Option('--json', 'print only JSON on standard output')
+const trust = () => new Option('--trust', 'agree to what the team file wants to load, read and use')
 const runs = () => import('./run-commands.ts')
 const reports = () => import('./report-commands.ts')
 
@@ -44,7 +47,7 @@ command(
     .option('--file <path>', 'attach a text file; may be repeated', (path, paths: string[] = []) => [...paths, path])
     .option('--continue <run>', "go on with that run's conversation")
     .option('--max-cost <usd>', "the run's cap, in place of limits.runCost", usd)
-    .option('--trust', 'agree to what the team file wants to load, read and use')
+    .addOption(trust())
     .addOption(json()),
   async () => (await runs()).runCommand,
 )
@@ -119,6 +122,7 @@ command(
     .description('offer the workbench in a browser')
     .option('--port <n>', 'the port; 0 picks a free one', wholeNumber(65_535))
     .option('--host <host>', 'the address to listen on (default: 127.0.0.1)')
+    .addOption(trust())
     .addOption(json()),
   async () => (await import('./serve-command.ts')).serveCommand,
 )

@@ -1,0 +1,111 @@
+import { expect, test, vi } from 'vitest'
+import { asks, gate, openDesk, PATIENCE, replies, runsModule, unquote } from '../support/desk.ts'
+
+const files = { 'data.js': 'export default ({ text }) => JSON.parse(text)' }
+
+test('branches run in parallel, and a join gets their outputs in file order, labelled', async () => {
+  const second = gate()
+  const desk = await openDesk({
+    agents: { head: { then: ['right', 'left'] }, left: { then: ['join'] }, right: { then: ['join'] }, join: {} },
+    scripts: {
+      left: () => ({ text: 'L', until: second.promise }),
+      right: () => {
+        second.resolve()
+        return { text: 'R' }
+      },
+      join: ({ prompt }) => ({ text: unquote(prompt) }),
+    },
+  })
+  const run = await desk.run()
+  expect(run.text).toBe('From left:\n\nL\n\nFrom right:\n\nR')
+  expect(run.tasksOf('join')).toMatchObject([{ senders: ['left', 'right'], via: 'then' }])
+  expect(run.root.draft).toBe('head is done')
+  expect(run.edges['then:right>join'].sent).toBe(1)
+})
+
+test('a delegate with a pipeline answers its caller with the last stage, once for each message', async () => {
+  const desk = await openDesk({
+    agents: {
+      manager: { connections: ['writer'] },
+      writer: replies('draft of {{text}}', { then: ['editor'] }),
+      editor: replies('edited {{text}}'),
+    },
+    scripts: { manager: asks('writer', 'writer') },
+  })
+  expect((await desk.run()).text).toBe('edited draft of Job 1 + edited draft of Job 2')
+})
+
+test('a false `when` skips a stage and all behind it, and a join waits only for edges that fire', async () => {
+  const when = (equals) => ({ field: 'verdict', equals })
+  const desk = await openDesk({
+    files,
+    agents: {
+      judge: runsModule('data.js', {
+        then: [
+          { to: 'audit', when: when('dispute') },
+          { to: 'pay', when: when('fine') },
+        ],
+      }),
+      audit: { then: ['report'] },
+      pay: { then: ['report'] },
+      report: {},
+    },
+  })
+  expect(Object.keys((await desk.run('{"verdict":"fine"}')).agents)).toEqual(['judge', 'pay', 'report'])
+  expect(await desk.run('{"verdict":"other"}')).toMatchObject({ state: 'completed', text: '{"verdict":"other"}' })
+})
+
+test('a failed stage fails the pass and stops its other branches', async () => {
+  const desk = await openDesk({
+    agents: { head: { then: ['bad', 'slow'] }, bad: {}, slow: {} },
+    scripts: { bad: () => ({ error: { status: 400, message: 'Broken' } }), slow: () => ({ until: gate().promise }) },
+  })
+  const run = await desk.run()
+  expect(run.root).toMatchObject({ state: 'failed', statusText: expect.stringMatching(/Bad failed.*Broken/) })
+  expect(run.tasksOf('slow')[0].state).toBe('canceled')
+  desk.expectBooksClosed()
+})
+
+test('`each` works on a few items at a time, gathers them in order and reports a failed one', async () => {
+  const gates = Array.from({ length: 5 }, gate)
+  const desk = await openDesk({
+    files,
+    limits: { fanOut: 2 },
+    agents: { list: runsModule('data.js', { then: [{ to: 'one', each: 'rows' }] }), one: {} },
+    scripts: {
+      one: ({ prompt }) => {
+        const { n } = JSON.parse(unquote(prompt))
+        return n === 3 ? { error: { status: 400, message: 'Broken' } } : { text: `item ${n}`, until: gates[n].promise }
+      },
+    },
+  })
+  const runId = await desk.start(JSON.stringify({ rows: gates.map((_, n) => ({ n })) }))
+  await vi.waitFor(() => expect(desk.server.requests).toHaveLength(2), PATIENCE)
+  expect(desk.workbench.runs.view(runId).agents.one.tasks).toBe(2)
+  for (const { resolve } of gates.slice(1)) resolve()
+  await vi.waitFor(() => expect(desk.server.bills).toHaveLength(3), PATIENCE)
+  gates[0].resolve()
+  const run = await desk.settled(runId)
+  expect(run.state).toBe('completed')
+  expect(run.text).toMatch(/^item 0\n\nitem 1\n\nitem 2\n\nItem 4: .*failed.*Broken.*\n\nitem 4$/)
+})
+
+test('`each` completes on an empty list, names a missing one, and refuses one past the limit before it starts', async () => {
+  const desk = await openDesk({
+    files,
+    limits: { tasks: 3 },
+    agents: { list: runsModule('data.js', { then: [{ to: 'one', each: 'rows' }] }), one: {} },
+  })
+  expect((await desk.run('{"rows":[]}')).state).toBe('completed')
+  expect((await desk.run('{"items":[1]}')).root.statusText).toMatch(/"rows".*no such list/)
+  expect((await desk.run('{"rows":[1,2,3]}')).root.statusText).toContain('limits.tasks')
+  expect(desk.server.requests).toEqual([])
+})
+
+test('a pipeline cannot lead back to an agent above it', async () => {
+  const desk = await openDesk({
+    agents: { manager: { connections: ['a'] }, a: { then: ['manager'] } },
+    scripts: { manager: asks('a') },
+  })
+  expect((await desk.run()).tasksOf('a')[0].statusText).toContain('manager → a → manager')
+})
