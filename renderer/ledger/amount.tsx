@@ -14,6 +14,11 @@ export function Cost({ of }: { of: Pick<Spend, 'costNano' | 'basis'> }) {
   return <span title={title}>{formatCost(of)}</span>
 }
 
+/** What is left, rounded down, so that a wallet that has been drawn on never looks full. */
+export function Balance({ nano }: { nano: number }) {
+  return <span title={`$${exactUsd(nano)}`}>{formatUsd(nano >= 1e9 ? nano - (nano % 1e7) : nano)}</span>
+}
+
 export function Usd({ nano }: { nano: number }) {
   return <span title={`$${exactUsd(nano)}`}>{formatUsd(nano)}</span>
 }

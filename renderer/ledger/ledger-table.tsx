@@ -7,7 +7,7 @@ import { selectAgents, useSelection } from '../shell/selection.ts'
 import { agentColor } from '../ui/agent-color.ts'
 import { IconButton } from '../ui/button.tsx'
 import { Meter } from '../ui/meter.tsx'
-import { Cost, Usd } from './amount.tsx'
+import { Balance, Cost, Usd } from './amount.tsx'
 import { COLUMNS, type Column, type LedgerLine, type Sort, totalOf } from './ledger-lines.ts'
 import styles from './ledger-panel.module.css'
 import { Receipts, type Scope } from './receipts.tsx'
@@ -145,7 +145,7 @@ function WalletCell({ name, wallet }: { name: string; wallet: WalletView }) {
     <div className={styles.wallet}>
       <Meter label={`${name}’s wallet`} value={fundsNano - wallet.leftNano} max={fundsNano} text={used} />
       <span className={styles.quiet}>
-        <Usd nano={wallet.leftNano} /> left
+        <Balance nano={wallet.leftNano} /> left
       </span>
       <IconButton size="small" icon={Plus} label={`Top up ${name}`} onClick={() => setToppingUp(true)} />
       {toppingUp && <TopUpDialog agent={wallet.agent} name={name} used={used} onClose={() => setToppingUp(false)} />}

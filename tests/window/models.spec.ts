@@ -102,8 +102,10 @@ test('a team model is written to the file without its key, and can be edited and
 test('a team that sends a key needs consent, and a missing key is asked for in place', async ({ app, serve }) => {
   const server = await serve(keyed)
   const models = { m: { ...server.model, apiKeyEnv: 'UNSET_TEST_KEY' } }
-  const page = await app.open({ team: writeTeam(app, { models, agents: { writer: { model: 'm' } } }) })
-  await button(page, 'Not now').click()
+  const page = await app.open({ team: writeTeam(app) })
+  await saved(page)
+  writeTeam(app, { models, agents: { writer: { model: 'm' } } })
+  await expect(page.getByText('This team needs your consent')).toBeVisible()
   await button(page, 'Models').click()
   await button(page, 'Edit m').click()
   await button(page, 'Test').click()
