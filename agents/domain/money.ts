@@ -2,6 +2,7 @@
 
 export const MAX_USD = 1_000_000
 const NANO_DIGITS = 9
+const FORMATS: Intl.NumberFormat[] = []
 
 /** Reads "1.25", "$1.25" or ".5" digit by digit. Undefined for anything else, for finer than a nano, or past the limit. */
 export function parseUsd(text: string): number | undefined {
@@ -27,6 +28,7 @@ export function exactUsd(nano: number): string {
 export function formatUsd(nano: number): string {
   const size = Math.abs(nano)
   const places = size === 0 || size >= 1e9 ? 2 : Math.min(NANO_DIGITS, Math.max(4, 11 - String(size).length))
-  const text = (size / 1e9).toLocaleString('en-US', { minimumFractionDigits: 2, maximumFractionDigits: places })
-  return `${nano < 0 ? '-' : ''}$${text}`
+  // Making a format costs a hundred times as much as using one.
+  FORMATS[places] ??= new Intl.NumberFormat('en-US', { minimumFractionDigits: 2, maximumFractionDigits: places })
+  return `${nano < 0 ? '-' : ''}$${FORMATS[places].format(size / 1e9)}`
 }
