@@ -80,6 +80,23 @@ export function addSpend(a: Spend, b: Spend): Spend {
   }
 }
 
+/** What a remote agent says of its own cost. It is the other side's claim, and no part of any total of ours. */
+export interface Claims {
+  tasks: number
+  unreported: number
+  spend: Spend
+}
+
+export function addClaim(claims: Claims | undefined, spend: Spend | null): Claims {
+  const { tasks = 0, unreported = 0, spend: before = NO_SPEND } = claims ?? {}
+  return { tasks: tasks + 1, unreported: unreported + Number(!spend), spend: addSpend(before, spend ?? NO_SPEND) }
+}
+
+export function formatClaims({ tasks, unreported, spend }: Claims): string {
+  if (unreported === tasks) return 'not reported'
+  return `claims ${formatCost(spend)}${unreported > 0 ? ' + not reported' : ''}`
+}
+
 /** The one way that a cost is shown, so that an estimate is always marked and unknown is never zero. */
 export function formatCost({ costNano, basis }: Pick<Spend, 'costNano' | 'basis'>): string {
   if (basis === 'unknown') return costNano === 0 ? 'unknown' : `${formatUsd(costNano)} + unknown`

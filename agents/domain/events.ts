@@ -1,5 +1,6 @@
 import type { Json } from './a2a.ts'
 import type { Spend } from './cost.ts'
+import type { Binding, Dialect, Finding } from './remote.ts'
 import type { RunState, TaskState, Wait } from './task-state.ts'
 
 /** How a task came to be: from a prompt, along a connection, or as a stage of a pipeline. */
@@ -24,8 +25,10 @@ export interface Facts {
   cost: { entryId: number; agent: string; spend: Spend }
   fee: { entryId: number; payer: string; earner: string; amountNano: number }
   note: { text: string }
-  /** An envelope that tells nothing more. */
-  wire: Record<never, never>
+  /** What a remote agent says that its task cost; null where it said nothing. */
+  claim: { entryId: number; agent: string; spend: Spend | null }
+  /** An envelope that changes nothing by itself. `state` is the task state that it tells of, if any. */
+  wire: { summary?: string; state?: TaskState; findings?: Finding[] }
 }
 
 export type Fact = { [Type in keyof Facts]: { type: Type } & Facts[Type] }[keyof Facts]
@@ -36,6 +39,19 @@ export interface EnvelopeHead {
   kind: 'request' | 'reply' | 'event'
   /** A request's method, or what a reply or event carries: `task`, `statusUpdate`, `artifactUpdate`. */
   method: string
+  /** For a reply or an event: the `seq` of its request. */
+  requestSeq?: number
+}
+
+/** How an envelope travelled, where it left the process. Headers come without their credentials. */
+export interface Carriage {
+  binding: Binding
+  dialect: Dialect
+  /** A request's verb and address; a reply's status. */
+  verb?: string
+  url?: string
+  status?: number
+  headers?: Record<string, string>
 }
 
 /** One entry of the journal, without its body. It has `envelope` where the fact travelled as an A2A message. */

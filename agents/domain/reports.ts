@@ -1,4 +1,5 @@
-import type { Basis, Rates, Spend, Usage } from './cost.ts'
+import type { Basis, Claims, Rates, Spend, Usage } from './cost.ts'
+import type { ServingOptions } from './serving.ts'
 import type { RunState } from './task-state.ts'
 import type { Agent, ModelSpec } from './team.ts'
 
@@ -22,6 +23,15 @@ export interface LedgerRow {
   spend: Spend
   feesPaidNano: number
   feesEarnedNano: number
+  /** Only for a remote agent. */
+  claims?: Claims
+}
+
+/** What one caller's runs cost. `caller` is `user` or a principal. */
+export interface CallerRow {
+  caller: string
+  runs: number
+  spend: Spend
 }
 
 /** A wallet in its current period. `leftNano` is budget + added - spent - held; spending includes fees paid. */
@@ -61,6 +71,8 @@ export interface Settings {
   defaultModel: ModelSpec | null
   /** Covers every team in the data folder. */
   monthlyCapNano: number
+  /** As last used in the window. The server itself is off at each start. */
+  serving: ServingOptions
 }
 
 /** The rates that a model would be billed at. `matched` is the catalogue's name for it, where they come from there. */

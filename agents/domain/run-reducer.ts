@@ -1,7 +1,7 @@
-import { addSpend, NO_SPEND } from './cost.ts'
-import type { Facts, JournalEvent } from './events.ts'
-import { type AgentActivity, edgeKey, type RunView, type TaskView } from './run-view.ts'
-import { hasEnded } from './task-state.ts'
+import { addClaim, addSpend, NO_SPEND } from './cost.ts'
+import type { EnvelopeHead, Facts, JournalEvent } from './events.ts'
+import { type AgentActivity, type EdgeTraffic, edgeKey, type RunView, type TaskView } from './run-view.ts'
+import { hasEnded, type TaskState } from './task-state.ts'
 
 const WORDS_KEPT = 160
 
@@ -37,7 +37,7 @@ export function reduceRun(before: RunView, events: Iterable<JournalEvent>): RunV
     const task = run.tasks[event.taskId]
     if (!task) continue
     applyToTask(run, task, event)
-    if (event.envelope) countTraffic(run, task, event)
+    if (event.envelope) countTraffic(run, task, event.envelope)
   }
   return run
 }
@@ -89,6 +89,7 @@ function applyToTask(run: RunView, task: TaskView, { fact, at }: JournalEvent): 
         latestTaskId: task.id,
         openTaskIds: ended ? openTaskIds.filter((id) => id !== task.id) : openTaskIds,
       }))
+      markEdges(run, task, fact.state)
       return
     }
     case 'chunk': {
@@ -117,6 +118,10 @@ function applyToTask(run: RunView, task: TaskView, { fact, at }: JournalEvent): 
     case 'answered':
       changeTask(run, task, { answers: [...task.answers, fact], wait: undefined })
       return
+    case 'claim':
+      changeTask(run, task, { claims: addClaim(undefined, fact.spend) })
+      changeAgent(run, fact.agent, (agent) => ({ claims: addClaim(agent.claims, fact.spend) }))
+      return
     case 'cost':
       run.spend = addSpend(run.spend, fact.spend)
       changeAgent(run, fact.agent, (agent) => ({ spend: addSpend(agent.spend, fact.spend) }))
@@ -136,19 +141,25 @@ function speak(run: RunView, task: TaskView, { append, text }: Facts['draft']): 
   }))
 }
 
-function countTraffic(run: RunView, task: TaskView, { envelope, fact }: JournalEvent): void {
+function countTraffic(run: RunView, task: TaskView, { from, to }: EnvelopeHead): void {
   run.envelopes += 1
-  const outward = envelope?.to === task.agent
+  const outward = to === task.agent
   // A person's answer to a delegated task travels along no edge.
-  if (!task.senders.includes((outward ? envelope.from : envelope?.to) ?? '')) return
+  if (!task.senders.includes(outward ? from : to)) return
+  changeEdges(run, task, ({ sent, received }) => (outward ? { sent: sent + 1 } : { received: received + 1 }))
+}
+
+function markEdges(run: RunView, task: TaskView, state: TaskState): void {
+  const isBeside = (id: string) => run.tasks[id]?.via === task.via && run.tasks[id]?.senders[0] === task.senders[0]
+  const stillOpen = hasEnded(state) ? run.agents[task.agent]?.openTaskIds.find(isBeside) : undefined
+  changeEdges(run, task, () => ({ state: run.tasks[stillOpen ?? '']?.state ?? state }))
+}
+
+function changeEdges(run: RunView, task: TaskView, change: (edge: EdgeTraffic) => Partial<EdgeTraffic>): void {
   for (const sender of task.senders) {
     const key = edgeKey(task.via, sender, task.agent)
-    const { sent = 0, received = 0, state = task.state } = run.edges[key] ?? {}
-    run.edges[key] = {
-      sent: sent + Number(outward),
-      received: received + Number(!outward),
-      state: fact.type === 'task-state' ? fact.state : state,
-    }
+    const edge = run.edges[key] ?? { sent: 0, received: 0, state: task.state }
+    run.edges[key] = { ...edge, ...change(edge) }
   }
 }
 

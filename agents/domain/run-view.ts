@@ -1,5 +1,5 @@
 import type { Json } from './a2a.ts'
-import type { Spend } from './cost.ts'
+import type { Claims, Spend } from './cost.ts'
 import type { Facts, Via } from './events.ts'
 import { isPaused, type RunState, type TaskState, type Wait } from './task-state.ts'
 
@@ -32,6 +32,8 @@ export interface TaskView {
   own: Spend
   /** With everything under it. */
   total: Spend
+  /** Of a remote task, once it has ended. */
+  claims?: Claims
 }
 
 /** One agent across all its tasks in the run: what its node shows. */
@@ -44,6 +46,7 @@ export interface AgentActivity {
   /** The end of what it last streamed. */
   words: string
   spend: Spend
+  claims?: Claims
   feesPaidNano: number
   feesEarnedNano: number
 }
@@ -52,7 +55,7 @@ export interface AgentActivity {
 export interface EdgeTraffic {
   sent: number
   received: number
-  /** The state of the task that last changed on it. */
+  /** The state of a task that is still open on it, else of the last one. */
   state: TaskState
 }
 

@@ -16,8 +16,10 @@ export function isPaused(state: RunState): state is 'input-required' | 'auth-req
 
 /** Which limit lacks the money, and by how much. `agent` names the wallet of the task's payer. */
 export interface Shortfall {
-  scope: 'wallet' | 'run' | 'folder'
+  scope: 'wallet' | 'run' | 'folder' | 'caller'
   agent: string
+  /** The outside caller whose daily budget it is. */
+  caller?: string
   neededNano: number
 }
 

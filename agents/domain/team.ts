@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { MAX_USD } from './money.ts'
 import { Refusal } from './refusal.ts'
+import { BINDINGS, DIALECTS } from './remote.ts'
 
 /** The name that stands for the person at the workbench in envelopes and receipts. */
 export const USER = 'user'
@@ -92,7 +93,11 @@ const agentSchema = z.strictObject({
     .prefault({}),
   fee: usd.default(0).describe('Dollars charged to the sending agent for each completed task'),
   approve: z.boolean().default(false).describe('A person approves, edits or refuses the output before it goes on'),
-  expose: z.boolean().default(true),
+  callersApprove: z
+    .boolean()
+    .default(false)
+    .describe('An outside caller may see and approve the output of its own task'),
+  expose: z.boolean().default(true).describe('Callers with a token may reach it while the team is served'),
   connections: z
     .array(z.union([z.string(), connectionSchema]).transform((edge): Connection => edgeOf(edge)))
     .default([]),
@@ -101,6 +106,12 @@ const agentSchema = z.strictObject({
   tools: z.array(z.string()).default([]),
   url: address.optional().describe("A remote agent's base address, or its card's"),
   tokenEnv: envName.optional(),
+  endpoint: z.string().min(1).optional().describe('Call the remote agent here, whatever address its card names'),
+  binding: z.enum(BINDINGS).optional().describe('Use this binding, not the first on its card'),
+  dialect: z
+    .preprocess((value) => (value === 1 ? '1.0' : value === 0.3 ? '0.3' : value), z.enum(DIALECTS))
+    .optional()
+    .describe('Speak this version, whatever its card says'),
   page: z.string().optional(),
   position: z.tuple([z.number(), z.number()]).optional(),
 })

@@ -1,9 +1,10 @@
 import { type Basis, NO_USAGE, type Rates, type Usage } from '../domain/cost.ts'
+import { USER } from '../domain/team.ts'
 import type { Store } from '../store/store.ts'
 import { type Balances, dayOf, FOLDER_ACCOUNT, runAccount, walletAccount } from './accounts.ts'
 
 export interface Entry {
-  kind: 'receipt' | 'correction' | 'fee' | 'top-up'
+  kind: 'receipt' | 'correction' | 'fee' | 'top-up' | 'claim'
   teamId: string
   agent: string
   owner: string
@@ -44,7 +45,8 @@ export class Entries {
     return this.#store.write(() => {
       const wallet = walletAccount(teamId, agent)
       if (kind === 'top-up') this.#balances.add(wallet, day, 0, amountNano)
-      else if (amountNano !== 0) {
+      else if (kind !== 'claim' && amountNano !== 0) {
+        if (entry.caller && entry.caller !== USER) this.#balances.add(entry.caller, day, amountNano, 0)
         this.#balances.add(wallet, day, amountNano, 0)
         // A fee moves money between agents. Only what goes to providers counts against the run and the folder.
         if (kind !== 'fee' && runId) {

@@ -1,4 +1,4 @@
-import { type Basis, costNano, type Rates, type Usage } from '../domain/cost.ts'
+import { type Basis, costNano, type Rates, type Spend, type Usage } from '../domain/cost.ts'
 import { Pause } from '../domain/refusal.ts'
 import type { WalletView } from '../domain/reports.ts'
 import type { Journal } from '../store/journal.ts'
@@ -42,6 +42,7 @@ export class Ledger {
   readonly entries: Entries
   readonly #store: Store
   readonly #journal: Journal
+  readonly #balances: Balances
   readonly #limits: Limits
   readonly #waiting = new Set<() => void>()
 
@@ -49,6 +50,7 @@ export class Ledger {
     const balances = new Balances(store, now)
     this.entries = new Entries(store, balances, now)
     this.#limits = new Limits(store, balances, settings)
+    this.#balances = balances
     this.#store = store
     this.#journal = journal
   }
@@ -120,6 +122,20 @@ export class Ledger {
     }
   }
 
+  /** Notes what a remote agent says that its task cost, or with null that it said nothing. No money moves. */
+  recordClaim(payer: Payer, spend: Spend | null): void {
+    this.#store.write(() => {
+      const claimed = { amountNano: spend?.costNano ?? 0, basis: spend?.basis, rawUsage: spend }
+      const entryId = this.entries.post({ kind: 'claim', ...entryFor(payer), ...claimed })
+      this.#journal.append(payer, { type: 'claim', entryId, agent: payer.wallet.agent, spend })
+    })
+  }
+
+  /** A caller's spending today: provider costs, and the fees that its runs drew from wallets. */
+  spentToday(principal: string): number {
+    return this.#balances.current(principal, 'day').spentNano
+  }
+
   topUp({ teamId, agent, owner }: Wallet, amountNano: number): void {
     this.entries.post({ kind: 'top-up', teamId, agent, owner, amountNano })
   }
@@ -144,8 +160,10 @@ export class Ledger {
         if (verdict !== 'fits') throw new Pause(verdict)
         const account = walletAccount(payer.wallet.teamId, payer.wallet.agent)
         const { lastInsertRowid } = this.#store
-          .sql('insert into holds (kind, run_id, task_id, wallet, amount_nano, purpose) values (?, ?, ?, ?, ?, ?)')
-          .run(kind, payer.runId, payer.taskId, account, amountNano, JSON.stringify(purpose))
+          .sql(
+            'insert into holds (kind, run_id, task_id, wallet, caller, amount_nano, purpose) values (?, ?, ?, ?, ?, ?, ?)',
+          )
+          .run(kind, payer.runId, payer.taskId, account, payer.caller, amountNano, JSON.stringify(purpose))
         return { result: onHeld(Number(lastInsertRowid)) }
       })
       if (held) return held.result

@@ -1,5 +1,6 @@
 import { formatUsd, usdToNano } from '../domain/money.ts'
 import type { WalletView } from '../domain/reports.ts'
+import { callerNameOf } from '../domain/serving.ts'
 import type { Shortfall, Wait } from '../domain/task-state.ts'
 import type { SettingsTable } from '../store/settings.ts'
 import type { Store } from '../store/store.ts'
@@ -12,6 +13,7 @@ export type Verdict = 'fits' | 'blocked' | Wait
 
 interface Room {
   scope: Shortfall['scope']
+  caller?: string
   leftNano: number
   inCallsNano: number
 }
@@ -31,6 +33,8 @@ export class Limits {
   judge(kind: HoldKind, payer: Payer, amountNano: number): Verdict {
     if (amountNano === 0) return 'fits'
     const rooms = [this.#walletRoom(payer.wallet), ...(kind === 'call' ? this.#providerRooms(payer.runId) : [])]
+    const caller = callerNameOf(payer.caller)
+    if (caller) rooms.push(this.#callerRoom(caller, payer.caller))
     const short = rooms.find((room) => room.leftNano < amountNano)
     if (short) return fundsWait(kind, payer.wallet.agent, amountNano, short)
     return rooms.some((room) => room.leftNano - room.inCallsNano < amountNano) ? 'blocked' : 'fits'
@@ -50,6 +54,23 @@ export class Limits {
   #walletRoom(wallet: Wallet): Room {
     const inCallsNano = this.#held('call', walletAccount(wallet.teamId, wallet.agent))
     return { scope: 'wallet', leftNano: this.view(wallet).leftNano + inCallsNano, inCallsNano }
+  }
+
+  #callerRoom(caller: string, principal: string): Room {
+    const {
+      capNano = 0,
+      inCallsNano = 0,
+      inFeesNano = 0,
+    } = this.#store
+      .sql<{ capNano: number; inCallsNano: number; inFeesNano: number }>(
+        `select coalesce((select daily_budget_nano from callers where name = ? and revoked_at is null), 0) as capNano,
+             coalesce(sum(amount_nano) filter (where kind = 'call'), 0) as inCallsNano,
+             coalesce(sum(amount_nano) filter (where kind = 'fee'), 0) as inFeesNano
+           from holds where caller = ?`,
+      )
+      .get(caller, principal) ?? {}
+    const leftNano = capNano - this.#balances.current(principal, 'day').spentNano - inFeesNano
+    return { scope: 'caller', caller, leftNano, inCallsNano }
   }
 
   #providerRooms(runId: string): Room[] {
@@ -81,13 +102,18 @@ export class Limits {
   }
 }
 
-function fundsWait(kind: HoldKind, agent: string, amountNano: number, { scope, leftNano }: Room): Wait {
+function fundsWait(kind: HoldKind, agent: string, amountNano: number, { scope, caller, leftNano }: Room): Wait {
   const neededNano = amountNano - leftNano
   const need = kind === 'fee' ? 'The next fee is' : 'The next model call could cost up to'
-  const limit = { wallet: `the wallet of ${agent}`, run: "the run's cap", folder: 'the monthly cap' }[scope]
+  const limit = {
+    wallet: `the wallet of ${agent}`,
+    run: "the run's cap",
+    folder: 'the monthly cap',
+    caller: `the daily budget of the caller ${caller}`,
+  }[scope]
   const remedy = scope === 'wallet' ? 'Top it up' : 'Raise it'
   const question =
     `${need} ${formatUsd(amountNano)}, and ${limit} has ${formatUsd(Math.max(0, leftNano))} left. ` +
     `${remedy} by at least ${formatUsd(neededNano)} to go on.`
-  return { kind: 'funds', question, shortfall: { scope, agent, neededNano } }
+  return { kind: 'funds', question, shortfall: { scope, agent, caller, neededNano } }
 }

@@ -1,5 +1,5 @@
-import { BASES, type Basis, NO_SPEND, type Spend, type Usage } from '../domain/cost.ts'
-import type { LedgerRow, Receipt } from '../domain/reports.ts'
+import { addClaim, BASES, type Basis, NO_SPEND, type Spend, type Usage } from '../domain/cost.ts'
+import type { CallerRow, LedgerRow, Receipt } from '../domain/reports.ts'
 import type { Store } from '../store/store.ts'
 
 export interface Scope {
@@ -51,7 +51,25 @@ export class Reports {
       rowOf(agent).feesPaidNano += nano
       rowOf(earner).feesEarnedNano += nano
     }
+    const claims = this.#store.sql<{ agent: string; spend: string }>(
+      `select agent, raw_usage as spend from entries where ${where(scope)} and kind = 'claim'`,
+    )
+    for (const { agent, spend } of claims.all(scope))
+      rowOf(agent).claims = addClaim(rowOf(agent).claims, JSON.parse(spend))
     return [...rows.values()]
+  }
+
+  byCaller(teamId: string): CallerRow[] {
+    const costs = this.#store.sql<SpendRow & { caller: string }>(
+      `select caller, ${SPEND} from entries where team_id = ? and ${IS_COST} group by caller`,
+    )
+    const spends = new Map(costs.all(teamId).map(({ caller, ...spend }) => [caller, toSpend(spend)]))
+    return this.#store
+      .sql<{ caller: string; runs: number }>(
+        'select caller, count(*) as runs from runs where team_id = ? group by caller',
+      )
+      .all(teamId)
+      .map((row) => ({ ...row, spend: spends.get(row.caller) ?? NO_SPEND }))
   }
 
   runSpend(runId: string): Spend {

@@ -1,4 +1,4 @@
-import type { EnvelopeHead, Fact, JournalEvent } from '../domain/events.ts'
+import type { Carriage, EnvelopeHead, Fact, JournalEvent } from '../domain/events.ts'
 import type { Store } from './store.ts'
 
 const POLL_MS = 100
@@ -9,8 +9,13 @@ export interface Place {
   taskId: string
 }
 
-/** An envelope's body is the A2A message; a step's is its result. */
-export type Attachment = { envelope: EnvelopeHead; body: unknown } | { stepKey: string; body: unknown }
+/** An entry's body is an envelope's message, a step's result, or the A2A event that a change of a task amounts to. */
+export interface Attachment {
+  body: unknown
+  envelope?: EnvelopeHead
+  carriage?: Carriage
+  stepKey?: string
+}
 
 export interface JournalRow {
   seq: number
@@ -44,14 +49,15 @@ export class Journal {
   }
 
   append({ runId, taskId }: Place, fact: Fact, attachment?: Attachment): JournalEvent {
-    const envelope = attachment && 'envelope' in attachment ? attachment.envelope : undefined
-    const stepKey = attachment && 'stepKey' in attachment ? attachment.stepKey : null
+    const { envelope, carriage, stepKey } = attachment ?? {}
     const body = attachment ? JSON.stringify(attachment.body ?? null) : null
     return this.#store.write(() => {
       const at = Date.now()
       const { lastInsertRowid } = this.#store
-        .sql('insert into journal (at, run_id, task_id, fact, envelope, step_key, body) values (?, ?, ?, ?, ?, ?, ?)')
-        .run(at, runId, taskId, JSON.stringify(fact), envelope ? JSON.stringify(envelope) : null, stepKey, body)
+        .sql(
+          'insert into journal (at, run_id, task_id, fact, envelope, carriage, step_key, body) values (?, ?, ?, ?, ?, ?, ?, ?)',
+        )
+        .run(at, runId, taskId, JSON.stringify(fact), JSON.stringify(envelope), JSON.stringify(carriage), stepKey, body)
       const event = { seq: Number(lastInsertRowid), at, runId, taskId, fact, envelope }
       this.#store.afterCommit(() => this.#publishOwn(event))
       return event

@@ -8,6 +8,7 @@ export const MIGRATIONS: readonly string[] = [
     task_id text not null,
     fact text not null,
     envelope text,
+    carriage text,
     step_key text,
     body text
   ) strict;
@@ -40,6 +41,8 @@ export const MIGRATIONS: readonly string[] = [
     run_id text not null,
     parent_id text,
     step_key text,
+    team_id text not null,
+    caller text not null,
     agent text not null,
     context_id text not null,
     via text not null,
@@ -51,7 +54,10 @@ export const MIGRATIONS: readonly string[] = [
     wait text,
     wait_key text,
     signal text,
+    answerable text,
+    outside integer not null,
     rpc_id text not null,
+    rpc_seq integer not null,
     opened_seq integer not null,
     changed_seq integer not null,
     changed_at integer not null,
@@ -62,12 +68,40 @@ export const MIGRATIONS: readonly string[] = [
   create index tasks_by_context on tasks (context_id, opened_seq);
   create index tasks_signalled on tasks (run_id) where signal is not null;
 
+  create index tasks_of_callers on tasks (caller, team_id, agent, changed_at) where parent_id is null and outside;
+
+  create table callers (
+    name text primary key,
+    token_hash text unique,
+    agents text not null,
+    rate real,
+    daily_budget_nano integer not null,
+    admin integer not null,
+    created_at integer not null,
+    revoked_at integer
+  ) strict;
+  create table received (fingerprint text primary key, task_id text not null) strict, without rowid;
+  create table history (task_id text not null, message text not null) strict;
+  create index history_by_task on history (task_id);
+  create table webhooks (
+    task_id text not null,
+    id text not null,
+    config text not null,
+    form text not null,
+    sent_seq integer not null,
+    done integer not null default 0,
+    primary key (task_id, id)
+  ) strict;
+  create index webhooks_open on webhooks (task_id) where not done;
+  create table directory (url text primary key, entry text not null) strict;
+
   create table holds (
     id integer primary key autoincrement,
     kind text not null,
     run_id text not null,
     task_id text not null,
     wallet text not null,
+    caller text not null,
     amount_nano integer not null check (amount_nano >= 0),
     purpose text not null
   ) strict;
@@ -78,7 +112,7 @@ export const MIGRATIONS: readonly string[] = [
     id integer primary key,
     at integer not null,
     day text not null,
-    kind text not null check (kind in ('receipt', 'correction', 'fee', 'top-up')),
+    kind text not null check (kind in ('receipt', 'correction', 'fee', 'top-up', 'claim')),
     team_id text not null,
     agent text not null,
     owner text not null,

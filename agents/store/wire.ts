@@ -61,6 +61,8 @@ function summarize(fact: Fact): string {
       return fact.answer
     case 'chunk':
       return fact.text || (fact.data === undefined ? '' : JSON.stringify(fact.data))
+    case 'wire':
+      return fact.summary ?? fact.state ?? ''
     default:
       return ''
   }

@@ -10,6 +10,7 @@ import type { ActiveRun } from './active-run.ts'
 import { ArtifactSet } from './artifact-set.ts'
 import { Children, type Dispatcher } from './children.ts'
 import type { Lifecycle, Status } from './lifecycle.ts'
+import { statusWhileWaiting } from './protocol-task.ts'
 import type { TaskRecord } from './task-table.ts'
 
 export interface Runtime extends Dispatcher {
@@ -152,12 +153,7 @@ export class Activation {
   #stuckOn(): Status | undefined {
     if (this.signal.aborted || this.#busy > 0 || this.children.working > 0) return undefined
     if (!this.#ownWait) return this.children.pausedStatus()
-    const { wait } = this.#ownWait
-    return {
-      state: wait.kind === 'credential' ? 'auth-required' : 'input-required',
-      text: wait.question,
-      ...this.#ownWait,
-    }
+    return { ...this.#ownWait, ...statusWhileWaiting(this.task, this.agent, this.#ownWait.wait) }
   }
 
   /** A task shows one wait at a time. It meets the next one when it wakes. */

@@ -86,7 +86,7 @@ export class Children {
   }
 
   changed(child: TaskRecord): void {
-    const { taskId, state, agent, statusText } = child
+    const { taskId, state, agent, statusText, answerable } = child
     this.#paused.delete(taskId)
     if (state === 'working') this.#working.add(taskId)
     else this.#working.delete(taskId)
@@ -94,6 +94,7 @@ export class Children {
       this.#paused.set(taskId, {
         state,
         text: `${agentName(agent, agentIn(this.#parent.run.loaded.team, agent))}: ${statusText}`,
+        answerable: answerable ?? undefined,
       })
     }
     const outcome = outcomeOf(child)
@@ -105,9 +106,10 @@ export class Children {
     this.#parent.pauseIfStuck()
   }
 
-  /** The status of a task that waits only for those under it. */
+  /** The status of a task that waits only for those under it. What its caller can answer comes first. */
   pausedStatus(): Status | undefined {
-    return this.#paused.values().next().value
+    const paused = this.#paused
+    return paused.values().find((status) => status.answerable) ?? paused.values().next().value
   }
 
   /** Lets queued sends go while there is room; all of them, to fail, once the task has stopped. */

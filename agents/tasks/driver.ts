@@ -1,5 +1,7 @@
 import { messageOf, Refusal } from '../domain/refusal.ts'
+import { callerNameOf } from '../domain/serving.ts'
 import { hasEnded } from '../domain/task-state.ts'
+import { agentIn } from '../domain/team.ts'
 import type { Ledger } from '../ledger/ledger.ts'
 import type { Journal } from '../store/journal.ts'
 import type { Store } from '../store/store.ts'
@@ -40,7 +42,10 @@ export class Driver implements Runtime {
 
   /** The one door into an agent, for a person's prompt and an agent's delegation alike. */
   open(run: ActiveRun, task: NewTask): void {
-    this.store.write(() => this.#activate(run, this.lifecycle.open(task), true))
+    const { teamId, caller } = run.record
+    const outside =
+      callerNameOf(task.senders[0]) !== undefined || agentIn(run.loaded.team, task.agent).url !== undefined
+    this.store.write(() => this.#activate(run, this.lifecycle.open({ ...task, teamId, caller, outside }), true))
   }
 
   /** Sets a task working again, and first those above it, so that they are there to hear how it ends. */

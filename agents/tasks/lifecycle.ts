@@ -10,6 +10,7 @@ import {
   textOf,
 } from '../domain/a2a.ts'
 import type { Fact } from '../domain/events.ts'
+import { callerNameOf } from '../domain/serving.ts'
 import { type Answer, hasEnded, isPaused, type TaskState, type Wait } from '../domain/task-state.ts'
 import type { Ledger } from '../ledger/ledger.ts'
 import type { Journal } from '../store/journal.ts'
@@ -39,6 +40,7 @@ export interface Status {
   text?: string
   wait?: Wait
   waitKey?: string
+  answerable?: string
 }
 
 /**
@@ -58,9 +60,18 @@ export class Lifecycle {
     this.#ledger = ledger
   }
 
-  open(fresh: NewTask): TaskRecord {
+  open(fresh: NewTask & Pick<TaskRecord, 'teamId' | 'caller' | 'outside'>): TaskRecord {
     const { agent, parentId, senders, via, message } = fresh
-    const blank = { statusText: null, wait: null, waitKey: null, artifacts: [], openedSeq: 0, changedSeq: 0 }
+    const blank = {
+      statusText: null,
+      wait: null,
+      waitKey: null,
+      answerable: null,
+      artifacts: [],
+      rpcSeq: 0,
+      openedSeq: 0,
+      changedSeq: 0,
+    }
     const task: TaskRecord = { ...fresh, ...blank, state: 'submitted', rpcId: '', changedAt: Date.now() }
     const request = previewOf(message.parts).slice(0, REQUEST_PREVIEW)
     return this.#store.write(() => {
@@ -71,13 +82,13 @@ export class Lifecycle {
     })
   }
 
-  change(task: TaskRecord, { state, text, wait, waitKey }: Status): void {
+  change(task: TaskRecord, { state, text, wait, waitKey, answerable = null }: Status): void {
     if (hasEnded(task.state)) throw new Error(`Task ${task.taskId} has ended, and cannot become ${state}`)
     this.#store.write(() => {
       // A stream closes when its task pauses, so the sender subscribes again to hear the rest.
       if (isPaused(task.state)) this.#openStream(task, 'SubscribeToTask', { id: task.taskId }, { type: 'wire' })
       const { taskId, contextId } = task
-      Object.assign(task, { state, statusText: text ?? null, wait: wait ?? null, waitKey: waitKey ?? null })
+      Object.assign(task, { state, statusText: text ?? null, wait: wait ?? null, waitKey: waitKey ?? null, answerable })
       task.changedAt = Date.now()
       const statusUpdate = { taskId, contextId, status: statusOf(task) }
       task.changedSeq = this.#event(task, { statusUpdate }, { type: 'task-state', state, text, wait })
@@ -118,35 +129,36 @@ export class Lifecycle {
 
   #openStream(task: TaskRecord, method: string, params: object, fact: Fact): number {
     task.rpcId = uuid()
-    const seq = this.#request(task, task.senders[0], { id: task.rpcId, method, params }, fact)
-    this.#event(task, { task: protocolTask(task) }, { type: 'wire' })
-    return seq
+    task.rpcSeq = this.#request(task, task.senders[0], { id: task.rpcId, method, params }, fact)
+    if (!task.outside) this.#event(task, { task: protocolTask(task) }, { type: 'wire', state: task.state })
+    return task.rpcSeq
   }
 
   #call(task: TaskRecord, from: string, method: string, params: object, fact: Fact, perform: () => object): void {
     this.#store.write(() => {
       const id = uuid()
-      this.#request(task, from, { id, method, params }, fact)
+      const requestSeq = this.#request(task, from, { id, method, params }, fact)
       const body = { jsonrpc: '2.0', id, result: perform() }
-      const envelope = { from: task.agent, to: from, kind: 'reply', method: 'task' } as const
-      this.#journal.append(task, { type: 'wire' }, { envelope, body })
+      const envelope = { from: task.agent, to: from, kind: 'reply', method: 'task', requestSeq } as const
+      if (!crosses(task, from)) this.#journal.append(task, { type: 'wire', state: task.state }, { envelope, body })
     })
   }
 
   #request(task: TaskRecord, from: string, call: { id: string; method: string; params: object }, fact: Fact): number {
     const envelope = { from, to: task.agent, kind: 'request', method: call.method } as const
-    return this.#journal.append(task, fact, { envelope, body: { jsonrpc: '2.0', ...call } }).seq
+    const attachment = crosses(task, from) ? undefined : { envelope, body: { jsonrpc: '2.0', ...call } }
+    return this.#journal.append(task, fact, attachment).seq
   }
 
   #event(task: TaskRecord, result: StreamEvent, fact: Fact): number {
-    const envelope = {
-      from: task.agent,
-      to: task.senders[0],
-      kind: 'event',
-      method: Object.keys(result).join(),
-    } as const
+    const head = { from: task.agent, to: task.senders[0], method: Object.keys(result).join(), requestSeq: task.rpcSeq }
+    const envelope = task.outside ? undefined : ({ ...head, kind: 'event' } as const)
     return this.#journal.append(task, fact, { envelope, body: { jsonrpc: '2.0', id: task.rpcId, result } }).seq
   }
+}
+
+function crosses(task: TaskRecord, from: string): boolean {
+  return task.outside || callerNameOf(from) !== undefined
 }
 
 /** A row that is sent alone reads best as its values. */

@@ -10,6 +10,9 @@ export interface TaskRecord {
   parentId: string | null
   /** The step of its parent that it is. */
   stepKey: string | null
+  teamId: string
+  /** Who started its run. */
+  caller: string
   agent: string
   contextId: string
   via: Via
@@ -24,8 +27,13 @@ export interface TaskRecord {
   wait: Wait | null
   /** The step under which the answer to `wait` is stored. */
   waitKey: string | null
-  /** The id of the request whose stream carries its events. */
+  /** While it is paused: the task, itself or one under it, that its status tells of, if the run's caller may answer it. */
+  answerable: string | null
+  /** Its sender or its agent is in another program. Its envelopes are then recorded where they cross the wire. */
+  outside: boolean
+  /** The request whose stream carries its events. */
   rpcId: string
+  rpcSeq: number
   artifacts: Artifact[]
   openedSeq: number
   changedSeq: number
@@ -40,6 +48,7 @@ type Row = Omit<TaskRecord, (typeof JSON_FIELDS)[number]> & Record<(typeof JSON_
 
 const SELECT = `select id as taskId, run_id as runId, parent_id as parentId, step_key as stepKey, agent,
   context_id as contextId, via, senders, above, depth, message, state, status_text as statusText, wait, wait_key as waitKey,
+  team_id as teamId, caller, answerable, outside, rpc_seq as rpcSeq,
   rpc_id as rpcId, artifacts, opened_seq as openedSeq, changed_seq as changedSeq, changed_at as changedAt from tasks`
 const OPEN = `state not in ('completed', 'failed', 'rejected', 'canceled')`
 
@@ -54,12 +63,13 @@ export class TaskTable {
     this.#store
       .sql(
         `insert into tasks (id, run_id, parent_id, step_key, agent, context_id, via, senders, above, message, state,
-           depth, rpc_id, opened_seq, changed_seq, changed_at, wait, artifacts) values (${'?, '.repeat(16)}'null', '[]')`,
+           team_id, caller, outside, rpc_seq, depth, rpc_id, opened_seq, changed_seq, changed_at, wait, artifacts) values (${'?, '.repeat(20)}'null', '[]')`,
       )
       .run(
         [task.taskId, task.runId, task.parentId, task.stepKey, task.agent, task.contextId, task.via],
         [JSON.stringify(task.senders), JSON.stringify(task.above), JSON.stringify(task.message)],
-        [task.state, task.depth, task.rpcId, task.openedSeq, task.changedSeq, task.changedAt],
+        [task.state, task.teamId, task.caller, Number(task.outside), task.rpcSeq],
+        [task.depth, task.rpcId, task.openedSeq, task.changedSeq, task.changedAt],
       )
   }
 
@@ -67,11 +77,11 @@ export class TaskTable {
     this.#store
       .sql(
         `update tasks set state = ?, status_text = ?, wait = ?, wait_key = ?, rpc_id = ?, artifacts = ?,
-           changed_seq = ?, changed_at = ? where id = ?`,
+           answerable = ?, rpc_seq = ?, changed_seq = ?, changed_at = ? where id = ?`,
       )
       .run(
         [task.state, task.statusText, JSON.stringify(task.wait), task.waitKey, task.rpcId],
-        [JSON.stringify(task.artifacts), task.changedSeq, task.changedAt, task.taskId],
+        [JSON.stringify(task.artifacts), task.answerable, task.rpcSeq, task.changedSeq, task.changedAt, task.taskId],
       )
   }
 
@@ -97,10 +107,14 @@ export class TaskTable {
     return this.where(`run_id = ? and ${OPEN} order by opened_seq`, runId)
   }
 
-  /** What the agent had finished in this context when the task began, oldest first. It is the same on every replay. */
-  earlierInContext({ contextId, agent, openedSeq }: TaskRecord): TaskRecord[] {
-    const finished = `context_id = ? and agent = ? and changed_seq < ? and state = 'completed' order by opened_seq`
-    return this.where(finished, contextId, agent, openedSeq)
+  /**
+   * What the agent had finished in this context when the task began, oldest first. It is the same on every replay.
+   * A context belongs to its caller: another who names the same id starts afresh.
+   */
+  earlierInContext({ contextId, openedSeq, teamId, caller, agent, via }: TaskRecord): TaskRecord[] {
+    const finished = `context_id = ? and changed_seq < ? and state = 'completed'`
+    const same = 'team_id = ? and caller = ? and agent = ? and via = ?'
+    return this.where(`${finished} and ${same} order by opened_seq`, contextId, openedSeq, teamId, caller, agent, via)
   }
 
   countInRun(runId: string): number {
@@ -137,6 +151,7 @@ export class TaskTable {
       .all(...values)
       .map((row) => ({
         ...row,
+        outside: Boolean(row.outside),
         senders: JSON.parse(row.senders),
         above: JSON.parse(row.above),
         message: JSON.parse(row.message),

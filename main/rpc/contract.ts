@@ -1,11 +1,22 @@
 import { type ContractRouterClient, oc, type } from '@orpc/contract'
 import * as z from 'zod'
-import type { EnvelopeRow, JournalEvent } from '../../agents/domain/events.ts'
+import type { JournalEvent } from '../../agents/domain/events.ts'
 import { MAX_USD } from '../../agents/domain/money.ts'
-import type { LedgerRow, Quote, Receipt, RunListing, Settings, WalletView } from '../../agents/domain/reports.ts'
+import { type CardReport, DIALECTS, type DirectoryEntry } from '../../agents/domain/remote.ts'
+import type {
+  CallerRow,
+  LedgerRow,
+  Quote,
+  Receipt,
+  RunListing,
+  Settings,
+  WalletView,
+} from '../../agents/domain/reports.ts'
 import type { RunView } from '../../agents/domain/run-view.ts'
+import type { CallerView, ServingStatus } from '../../agents/domain/serving.ts'
 import { modelSchema, type TeamDoc } from '../../agents/domain/team.ts'
 import type { TeamFile, TeamListing } from '../../agents/domain/team-file.ts'
+import { wireContract } from './wire-contract.ts'
 
 export interface AppInfo {
   host: 'desktop' | 'browser'
@@ -28,6 +39,17 @@ const nano = z
   .max(MAX_USD * 1e9)
 const scope = z.object({ teamId: z.string(), runId: z.string().optional() })
 const limit = z.int().min(1).max(5000)
+const port = z.int().min(0).max(65_535)
+const name = z.object({ name: z.string() })
+const url = z.object({ url: z.string() })
+const terms = z
+  .object({
+    agents: z.array(z.string()).nullable(),
+    rate: z.number().positive().nullable(),
+    dailyBudgetNano: nano,
+    admin: z.boolean(),
+  })
+  .partial()
 const answer = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('text'), text: z.string() }),
   z.object({ kind: z.literal('approve'), edit: z.string().optional() }),
@@ -100,26 +122,46 @@ export const contract = {
     receipts: oc.input(scope.extend({ agent: z.string().optional(), limit })).output(type<Receipt[]>()),
     /** The team's latest runs, oldest first, each with its rows. */
     recent: oc.input(z.object({ teamId: z.string(), limit })).output(type<{ run: RunListing; rows: LedgerRow[] }[]>()),
+    byCaller: oc.input(z.object({ teamId: z.string() })).output(type<CallerRow[]>()),
     wallets: oc.input(path).output(type<WalletView[]>()),
     /** Adds to the wallet's current period. A waiting run goes on with `runs.resume`. */
     topUp: oc.input(path.extend({ agent: z.string(), amountNano: nano.min(1) })).output(type<void>()),
   },
-  wire: {
-    /** Oldest first, from after `after` (a `seq`). `edge` gives the traffic of the tasks that `from` sent to `to`. */
-    list: oc
+  serving: {
+    status: oc.output(type<ServingStatus>()),
+    /** Serves this team on loopback, in place of whichever was served. */
+    start: oc
+      .input(path.extend({ port, grpcPort: port.optional(), allowOrigins: z.array(z.string()) }))
+      .output(type<ServingStatus>()),
+    stop: oc.output(type<ServingStatus>()),
+  },
+  callers: {
+    list: oc.output(type<CallerView[]>()),
+    /** Gives the token, this once. */
+    add: oc.input(name.extend(terms.shape)).output(type<{ token: string }>()),
+    change: oc.input(name.extend(terms.shape)).output(type<void>()),
+    revoke: oc.input(name).output(type<void>()),
+  },
+  directory: {
+    /** Finds the card behind a base address or a card's. Refused with `remote-failed`, and the cause, if there is none. */
+    inspect: oc.input(url).output(type<CardReport>()),
+    list: oc.output(type<DirectoryEntry[]>()),
+    save: oc
       .input(
-        run.extend({
-          edge: z.object({ from: z.string(), to: z.string() }).optional(),
-          agent: z.string().optional(),
-          taskId: z.string().optional(),
-          after: z.int().optional(),
-          limit,
+        url.extend({
+          name: z.string(),
+          description: z.string(),
+          dialect: z.enum(DIALECTS),
+          endpoint: z.string().optional(),
         }),
       )
-      .output(type<EnvelopeRow[]>()),
-    /** The envelope as JSON text. */
-    body: oc.input(z.object({ seq: z.int() })).output(type<string>()),
+      .output(type<void>()),
+    remove: oc.input(url).output(type<void>()),
+    /** Keeps a token for the address's origin; an empty one removes it. No call ever gives it back. */
+    setToken: oc.input(url.extend({ token: z.string() })).output(type<void>()),
+    hasToken: oc.input(url).output(type<boolean>()),
   },
+  wire: wireContract,
 }
 
 export type Api = ContractRouterClient<typeof contract>

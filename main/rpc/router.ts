@@ -7,6 +7,7 @@ import { endpointOf } from '../../agents/models/endpoint.ts'
 import type { Workbench } from '../../agents/workbench.ts'
 import { contract } from './contract.ts'
 import { batches } from './feed.ts'
+import { wireRouter } from './wire-router.ts'
 
 const FRAME_MS = 16
 const CHANGES_MS = 200
@@ -19,7 +20,7 @@ export interface Host {
 
 /** Answers the window's calls from the workbench. */
 export function createRouter(workbench: Workbench, host: Host) {
-  const { teams, runs, books, models, secrets, settings, wire, journal, store } = workbench
+  const { teams, runs, books, models, secrets, settings, journal, store } = workbench
   const localListeners = new Set<() => void>()
   const changed = () => {
     for (const listener of localListeners) listener()
@@ -123,15 +124,13 @@ export function createRouter(workbench: Workbench, host: Host) {
           .reverse()
           .map((run) => ({ run, rows: books.reports.byAgent(run) })),
       ),
+      byCaller: os.ledger.byCaller.handler(({ input }) => books.reports.byCaller(input.teamId)),
       wallets: os.ledger.wallets.handler(({ input }) => books.wallets(teams.describe(input.path))),
       topUp: os.ledger.topUp.handler(async ({ input }) => {
         await books.topUp(teams.describe(input.path), input.agent, input.amountNano)
         changed()
       }),
     },
-    wire: {
-      list: os.wire.list.handler(({ input }) => wire.list(input)),
-      body: os.wire.body.handler(({ input }) => wire.body(input.seq)),
-    },
+    wire: wireRouter(workbench),
   })
 }
