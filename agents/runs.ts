@@ -1,5 +1,5 @@
 import { v7 as uuid } from 'uuid'
-import type { Part } from './domain/a2a.ts'
+import type { Message, Part } from './domain/a2a.ts'
 import type { JournalEvent } from './domain/events.ts'
 import { Refusal } from './domain/refusal.ts'
 import type { RunListing } from './domain/reports.ts'
@@ -52,13 +52,18 @@ export class Runs {
     if (!prompt.trim()) throw new Refusal('bad-input', 'The prompt is empty. Say what the team should do.')
     if (prompt.length > MAX_PROMPT_CHARS)
       throw new Refusal('bad-input', 'The prompt is longer than 4 million characters.')
-    this.#requireModels(loaded, agent)
     const message = {
       messageId: uuid(),
       role: 'ROLE_USER' as const,
       parts: [{ text: prompt }, ...attachments],
       contextId,
     }
+    return this.send(loaded, { agent, message, capNano })
+  }
+
+  /** Starts a run with any message. Returns the run's id. */
+  async send(loaded: LoadedTeam, { agent, message, capNano }: { agent: string; message: Message; capNano?: number }) {
+    this.#requireModels(loaded, agent)
     const { runId } = this.#parts.exchange.start({ loaded, agent, message, caller: USER, capNano })
     await this.#parts.store.committed()
     return runId

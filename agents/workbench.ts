@@ -3,7 +3,10 @@ import { Books } from './books.ts'
 import { Ledger } from './ledger/ledger.ts'
 import { Reports } from './ledger/reports.ts'
 import { Meter } from './models/meter.ts'
+import { Remotes } from './remote/remotes.ts'
 import { Runs } from './runs.ts'
+import { Callers } from './serving/callers.ts'
+import { Reception } from './serving/reception.ts'
 import { SkillRunner } from './skills/skill-runner.ts'
 import { Journal } from './store/journal.ts'
 import { ProcessLock } from './store/process-lock.ts'
@@ -41,6 +44,9 @@ export class Workbench {
   readonly models: Meter
   readonly runs: Runs
   readonly books: Books
+  readonly callers: Callers
+  readonly reception: Reception
+  readonly remotes: Remotes
   readonly wire: Wire
   readonly #exchange: Exchange
   readonly #skills: SkillRunner
@@ -62,7 +68,11 @@ export class Workbench {
     const skills = new SkillRunner(skillProcess)
     const teams = new TeamLibrary(store, join(dataDir, 'teams'), examplesDir)
     const versions = new TeamVersions(store, teams)
+    const callers = new Callers(store, ledger)
+    const remotes = new Remotes({ store, journal, ledger, secrets })
     const parts = {
+      callers,
+      remotes,
       store,
       journal,
       settings,
@@ -88,6 +98,9 @@ export class Workbench {
     this.models = meter
     this.runs = new Runs({ ...parts, exchange })
     this.books = new Books(parts)
+    this.callers = callers
+    this.reception = new Reception({ ...parts, exchange })
+    this.remotes = remotes
     this.wire = new Wire(store)
     this.#exchange = exchange
     this.#skills = skills
@@ -106,7 +119,9 @@ export class Workbench {
   }
 
   async #shutDown(): Promise<void> {
+    await this.reception.courier.stop()
     await this.#exchange.close()
+    await this.remotes.close()
     this.#skills.close()
     await this.models.close()
     this.journal.close()

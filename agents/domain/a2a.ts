@@ -75,6 +75,16 @@ export function isJsonObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value)
 }
 
+/** `metadata.from` names the agent of ours that made a part. It is neither believed from outside nor sent there. */
+export function withoutSource(part: Part): Part {
+  if (part.metadata?.from === undefined) return part
+  const {
+    metadata: { from: _, ...metadata },
+    ...rest
+  } = part as Part & { metadata: JsonObject }
+  return Object.keys(metadata).length > 0 ? { ...rest, metadata } : rest
+}
+
 export function textOf(parts: readonly Part[]): string {
   return parts.flatMap((part) => part.text ?? []).join('\n')
 }

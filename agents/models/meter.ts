@@ -9,7 +9,7 @@ import { findTariff, type Tariff } from '../ledger/prices.ts'
 import type { Secrets } from '../store/secrets.ts'
 import { type Endpoint, endpointOf, urlOf } from './endpoint.ts'
 import type { ModelRequest, Reply, Turn } from './model.ts'
-import { explainFault, ModelFault } from './model-fault.ts'
+import { explainFault, ModelFault, StaleSocket } from './model-fault.ts'
 import type { Transport } from './transport.ts'
 
 const MAX_TRIES = 4
@@ -54,7 +54,8 @@ export class Meter {
         const refusal = explainFault(error, endpoint)
         const delayMs = error instanceof ModelFault && attempt < MAX_TRIES ? error.retryDelayMs(attempt) : undefined
         if (delayMs === undefined) throw refusal
-        options.onRetry(`${refusal.message} Trying again in ${(delayMs / 1000).toFixed(1)} s.`)
+        if (!(error instanceof StaleSocket))
+          options.onRetry(`${refusal.message} Trying again in ${(delayMs / 1000).toFixed(1)} s.`)
         await sleep(delayMs, undefined, { signal: options.signal })
       }
     }

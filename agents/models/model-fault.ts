@@ -34,6 +34,17 @@ export class ModelFault extends Error {
   }
 }
 
+/** The server closed a kept connection just as it was used again, as llama.cpp does after each stream. */
+export class StaleSocket extends ModelFault {
+  constructor() {
+    super(0, 'the connection was closed before the request was read')
+  }
+
+  override retryDelayMs(attempt: number): number {
+    return (attempt - 1) * 50
+  }
+}
+
 function lacksTools({ message }: ModelFault): boolean {
   return /(not support|no endpoints found that support) tool|tools? (param|choice).{0,3} requires/i.test(message)
 }

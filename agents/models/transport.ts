@@ -1,9 +1,10 @@
 import { createParser } from 'eventsource-parser'
-import { Agent, type Dispatcher } from 'undici'
+import { Agent, type Dispatcher, errors } from 'undici'
 import { messageOf } from '../domain/refusal.ts'
-import { ModelFault } from './model-fault.ts'
+import { ModelFault, StaleSocket } from './model-fault.ts'
 
 const SILENCE_MS = 300_000
+const STALE_SOCKET_MS = 1000
 const MAX_EVENT_CHARS = 16 * 2 ** 20
 /** Failures in which no request reached a server. */
 const NEVER_SENT =
@@ -51,6 +52,7 @@ export class Transport {
   }
 
   async #send({ url, headers, body, signal }: Post): Promise<Dispatcher.ResponseData> {
+    const sentAt = performance.now()
     const response = await this.#agent
       .request({
         origin: url.origin,
@@ -61,12 +63,19 @@ export class Transport {
         signal,
       })
       .catch((error: NodeJS.ErrnoException) => {
+        if (metClosedSocket(error) && performance.now() - sentAt < STALE_SOCKET_MS) throw new StaleSocket()
         throw NEVER_SENT.test(error.code ?? '') ? new ModelFault(0, messageOf(error) || String(error.code)) : error
       })
     if (response.statusCode < 300) return response
     const detail = await readText(response.body).catch(messageOf)
     throw new ModelFault(response.statusCode, detail, response.headers['retry-after']?.toString())
   }
+}
+
+/** A reset means that the server left the request unread; bytes read earlier mean that the socket had been kept open. */
+function metClosedSocket(error: NodeJS.ErrnoException): boolean {
+  if (error instanceof errors.SocketError) return (error.socket?.bytesRead ?? 0) > 0
+  return error.code === 'ECONNRESET' || error.code === 'EPIPE'
 }
 
 async function readText(body: AsyncIterable<Buffer>): Promise<string> {

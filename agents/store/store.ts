@@ -19,6 +19,7 @@ export class Store {
   readonly #db: Database.Database
   readonly #statements = new Map<string, Database.Statement>()
   readonly #failure = new AbortController()
+  readonly #failureListeners = new Set<() => void>()
   #batch: Batch | undefined
   #writing = false
   #syncTimer: NodeJS.Timeout | undefined
@@ -30,6 +31,12 @@ export class Store {
   /** Aborted for good once a write is lost: what is in memory no longer matches the disk, so all work must stop. */
   get failure(): AbortSignal {
     return this.#failure.signal
+  }
+
+  /** Returns the way to stop listening. Thousands may listen at once, which the signal itself would be slow at. */
+  onFailure(listener: () => void): () => void {
+    this.#failureListeners.add(listener)
+    return () => this.#failureListeners.delete(listener)
   }
 
   sql<Row = never>(text: string): Database.Statement<unknown[], Row> {
@@ -128,6 +135,7 @@ export class Store {
     this.#batch = undefined
     if (this.#db.open && this.#db.inTransaction) this.#db.exec('rollback')
     this.#failure.abort(refusal)
+    for (const listener of this.#failureListeners) listener()
     batch?.done.resolve()
     return refusal
   }

@@ -101,11 +101,10 @@ export class Exchange {
     const { store, runs, journal } = this.#parts
     const { promise, resolve, reject } = Promise.withResolvers<void>()
     const check = () => runs.get(runId).owner === null && resolve()
-    const fail = () => reject(store.failure.reason)
     const unsubscribe = journal.subscribe(runId, ({ fact }) => fact.type === 'run-state' && check())
     // While another process does the work, nothing else keeps this one alive.
     const keepAlive = setInterval(check, 60_000)
-    store.failure.addEventListener('abort', fail)
+    const stopWatching = store.onFailure(() => reject(store.failure.reason))
     try {
       store.failure.throwIfAborted()
       check()
@@ -114,7 +113,7 @@ export class Exchange {
     } finally {
       unsubscribe()
       clearInterval(keepAlive)
-      store.failure.removeEventListener('abort', fail)
+      stopWatching()
     }
   }
 

@@ -82,13 +82,19 @@ export class Lifecycle {
     })
   }
 
-  change(task: TaskRecord, { state, text, wait, waitKey, answerable = null }: Status): void {
+  change(task: TaskRecord, { state, text, wait, waitKey, answerable }: Status): void {
     if (hasEnded(task.state)) throw new Error(`Task ${task.taskId} has ended, and cannot become ${state}`)
     this.#store.write(() => {
       // A stream closes when its task pauses, so the sender subscribes again to hear the rest.
       if (isPaused(task.state)) this.#openStream(task, 'SubscribeToTask', { id: task.taskId }, { type: 'wire' })
       const { taskId, contextId } = task
-      Object.assign(task, { state, statusText: text ?? null, wait: wait ?? null, waitKey: waitKey ?? null, answerable })
+      Object.assign(task, {
+        state,
+        statusText: text ?? null,
+        wait: wait ?? null,
+        waitKey: waitKey ?? null,
+        answerable: answerable ?? null,
+      })
       task.changedAt = Date.now()
       const statusUpdate = { taskId, contextId, status: statusOf(task) }
       task.changedSeq = this.#event(task, { statusUpdate }, { type: 'task-state', state, text, wait })

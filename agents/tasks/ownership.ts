@@ -28,7 +28,7 @@ export class Ownership {
   constructor(parts: OwnershipParts, driver: Driver) {
     this.#parts = parts
     this.#driver = driver
-    parts.store.failure.addEventListener('abort', () => driver.abandon())
+    parts.store.onFailure(() => driver.abandon())
   }
 
   get busy(): boolean {

@@ -1,7 +1,7 @@
 import type { Artifact, Message } from '../domain/a2a.ts'
 import type { Via } from '../domain/events.ts'
 import { Refusal } from '../domain/refusal.ts'
-import type { TaskState, Wait } from '../domain/task-state.ts'
+import { hasEnded, isPaused, type TaskState, type Wait } from '../domain/task-state.ts'
 import type { Store } from '../store/store.ts'
 
 export interface TaskRecord {
@@ -93,6 +93,15 @@ export class TaskTable {
 
   stateOf(taskId: string): TaskState {
     return this.#store.sql<{ state: TaskState }>('select state from tasks where id = ?').get(taskId)?.state ?? 'failed'
+  }
+
+  /** It has ended or is paused, and no answer or cancel is on its way to the run's owner. */
+  isAtRest({ runId, taskId }: { runId: string; taskId: string }): boolean {
+    const state = this.stateOf(taskId)
+    const signalled = this.#store.sql(
+      'select 1 from tasks indexed by tasks_signalled where run_id = ? and signal is not null',
+    )
+    return hasEnded(state) || (isPaused(state) && !signalled.get(runId))
   }
 
   child(parent: TaskRecord, stepKey: string): TaskRecord | undefined {

@@ -1,4 +1,4 @@
-import { addSpend, formatCost, NO_SPEND, type Spend } from '../../agents/domain/cost.ts'
+import { addSpend, type Claims, formatClaims, formatCost, NO_SPEND, type Spend } from '../../agents/domain/cost.ts'
 import { exactUsd, formatUsd } from '../../agents/domain/money.ts'
 import type { LedgerRow } from '../../agents/domain/reports.ts'
 import { table } from './terminal.ts'
@@ -9,10 +9,14 @@ export function costUsd({ costNano, basis }: Pick<Spend, 'costNano' | 'basis'>):
   return basis === 'unknown' ? null : exactUsd(costNano)
 }
 
-export function agentJson({ spend, feesPaidNano, feesEarnedNano }: LedgerRow) {
+export function agentJson({ spend, feesPaidNano, feesEarnedNano, claims }: LedgerRow) {
   const { calls, inputTokens, cachedInputTokens, outputTokens, basis } = spend
   const fees = { feesPaidUsd: exactUsd(feesPaidNano), feesEarnedUsd: exactUsd(feesEarnedNano) }
-  return { calls, inputTokens, cachedInputTokens, outputTokens, costUsd: costUsd(spend), basis, ...fees }
+  const own = { calls, inputTokens, cachedInputTokens, outputTokens, costUsd: costUsd(spend), basis, ...fees }
+  // What a remote agent spends is not known here. All that there is, is its word.
+  return claims
+    ? { ...own, costUsd: null, basis: 'unknown', claimedCostUsd: claims.unreported > 0 ? null : costUsd(claims.spend) }
+    : own
 }
 
 /** Where part of the cost is unknown the total is null too, and `knownCostUsd` has the rest. */
@@ -27,16 +31,16 @@ export function costsJson(rows: LedgerRow[]) {
 
 export function costsTable(rows: LedgerRow[]): string {
   const hasFees = rows.some((row) => row.feesPaidNano > 0)
-  const figures = (spend: Spend) => [
+  const figures = (spend: Spend, claims?: Claims) => [
     ...[spend.calls, spend.inputTokens, spend.cachedInputTokens, spend.outputTokens].map((n) =>
       n.toLocaleString('en-US'),
     ),
-    formatCost(spend),
+    claims ? formatClaims(claims) : formatCost(spend),
   ]
   const fees = (row: LedgerRow) => (hasFees ? [formatUsd(row.feesPaidNano), formatUsd(row.feesEarnedNano)] : [])
   return table([
     ['Agent', 'Calls', 'Input', 'Cached', 'Output', 'Cost', ...(hasFees ? ['Fees paid', 'Fees earned'] : [])],
-    ...rows.map((row) => [row.agent, ...figures(row.spend), ...fees(row)]),
+    ...rows.map((row) => [row.agent, ...figures(row.spend, row.claims), ...fees(row)]),
     ['Total', ...figures(totalOf(rows))],
   ])
 }

@@ -1,6 +1,8 @@
 import { formatCost } from '../../agents/domain/cost.ts'
 import { exactUsd, formatUsd } from '../../agents/domain/money.ts'
 import { Refusal } from '../../agents/domain/refusal.ts'
+import type { CallerRow } from '../../agents/domain/reports.ts'
+import { callerNameOf } from '../../agents/domain/serving.ts'
 import { agentIn } from '../../agents/domain/team.ts'
 import { agentJson, costsJson, costsTable, costUsd } from './costs.ts'
 import { oneLine, print, printJson, table } from './terminal.ts'
@@ -82,10 +84,15 @@ export function logCommand(runId: string, options: CommonOptions) {
   })
 }
 
-export function ledgerCommand(path: string, options: CommonOptions & { csv?: boolean; run?: string }) {
+export function ledgerCommand(
+  path: string,
+  options: CommonOptions & { csv?: boolean; run?: string; callers?: boolean },
+) {
   return withWorkbench(options, async ({ teams, books, runs }) => {
     if (options.run) runs.events(options.run)
-    const rows = books.reports.byAgent({ teamId: teams.describe(path).id, runId: options.run })
+    const teamId = teams.describe(path).id
+    if (options.callers) return printCallers(books.reports.byCaller(teamId), options.json)
+    const rows = books.reports.byAgent({ teamId, runId: options.run })
     if (options.json) return printJson(costsJson(rows))
     if (!options.csv) return print(costsTable(rows))
     const { stringify } = await import('csv-stringify/sync')
@@ -99,6 +106,21 @@ export function ledgerCommand(path: string, options: CommonOptions & { csv?: boo
       }),
     )
   })
+}
+
+function printCallers(rows: CallerRow[], json: boolean | undefined): void {
+  const named = rows.map(({ caller, runs, spend }) => ({ caller: callerNameOf(caller) ?? caller, runs, spend }))
+  if (json)
+    printJson(
+      named.map(({ spend, ...row }) => ({ ...row, calls: spend.calls, costUsd: costUsd(spend), basis: spend.basis })),
+    )
+  else
+    print(
+      table([
+        ['Caller', 'Runs', 'Calls', 'Cost'],
+        ...named.map((r) => [r.caller, `${r.runs}`, `${r.spend.calls}`, formatCost(r.spend)]),
+      ]),
+    )
 }
 
 export function repriceCommand(path: string, runId: string, options: CommonOptions) {

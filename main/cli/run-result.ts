@@ -49,7 +49,8 @@ function remedy(wait: Wait, taskId: string, { runId, capNano }: RunView): string
     return [`switchboard answer ${taskId} approve [--edit TEXT]`, `switchboard answer ${taskId} refuse [--reason TEXT]`]
   }
   if (wait.kind === 'credential') return [resume]
-  const { scope, agent, neededNano } = wait.shortfall
+  const { scope, agent, caller, neededNano } = wait.shortfall
+  if (scope === 'caller') return [`switchboard token change ${JSON.stringify(caller)} --budget USD`, resume]
   if (scope === 'run') return [`${resume} --max-cost ${exactUsd(capNano + neededNano)}`]
   return [
     scope === 'wallet' ? `switchboard wallet TEAM ${agent} --add ${exactUsd(neededNano)}` : 'switchboard cap USD',

@@ -20,7 +20,7 @@ export interface Host {
 
 /** Answers the window's calls from the workbench. */
 export function createRouter(workbench: Workbench, host: Host) {
-  const { teams, runs, books, models, secrets, settings, journal, store } = workbench
+  const { callers, teams, runs, books, models, secrets, settings, journal, store } = workbench
   const localListeners = new Set<() => void>()
   const changed = () => {
     for (const listener of localListeners) listener()
@@ -130,6 +130,12 @@ export function createRouter(workbench: Workbench, host: Host) {
         await books.topUp(teams.describe(input.path), input.agent, input.amountNano)
         changed()
       }),
+    },
+    callers: {
+      list: os.callers.list.handler(() => callers.list()),
+      add: os.callers.add.handler(({ input }) => ({ token: callers.add(input.name, input) })),
+      change: os.callers.change.handler(({ input }) => callers.change(input.name, input)),
+      revoke: os.callers.revoke.handler(({ input }) => callers.revoke(input.name)),
     },
     wire: wireRouter(workbench),
   })

@@ -64,6 +64,13 @@ test('a server that is not running costs nothing, and the message says so', asyn
   expect(desk.receipts()).toEqual([])
 })
 
+test('a kept connection that the server has closed costs nothing, and the call goes out on a new one', async () => {
+  const turns = [{ text: 'One' }, { hangUp: true }, { text: 'Two' }]
+  const desk = await openDesk({ agents: { a: {} }, scripts: { a: () => turns.shift() } })
+  await desk.run()
+  expect(await desk.run()).toMatchObject({ text: 'Two', notes: [], spend: { calls: 1, basis: 'reported' } })
+})
+
 test('a model without tools still writes, but cannot manage', async () => {
   const picky = ({ tools }) =>
     tools.length > 0 ? { error: { status: 400, message: 'tiny does not support tools' } } : undefined

@@ -32,6 +32,8 @@ export interface Said {
   until?: Promise<unknown>
   /** Destroys the socket after the text. */
   drop?: boolean
+  /** Closes the socket without a word, as a server does with a connection that it no longer keeps. */
+  hangUp?: boolean
   /** Refuses the request, which is then not billed. */
   error?: { status: number; message?: string; headers?: Record<string, string> }
 }
@@ -52,6 +54,7 @@ export async function startModelServer(script: (heard: Heard) => Said | Promise<
     const heard = hear(JSON.parse(raw), request.headers)
     requests.push(heard)
     const said = await script(heard)
+    if (said.hangUp) return request.socket.end()
     if (said.error)
       return json(said.error.status, { error: { message: said.error.message ?? 'No' } }, said.error.headers)
 

@@ -1,0 +1,91 @@
+import type { Artifact, StreamEvent } from '../domain/a2a.ts'
+import type { Fact } from '../domain/events.ts'
+import type { TaskState } from '../domain/task-state.ts'
+import type { Journal, Place } from '../store/journal.ts'
+import type { Store } from '../store/store.ts'
+import { ArtifactSet } from '../tasks/artifact-set.ts'
+
+const PAGE = 256
+
+/** One of a task's own A2A events. `state` is set for a status update. */
+export interface Logged {
+  seq: number
+  state: TaskState | null
+  event: StreamEvent
+}
+
+/**
+ * A task's events, read back from the journal. Each reader has only a cursor, so all get the same events in the same
+ * order, whichever process wrote them, and one that is slow or gone holds nothing up.
+ */
+export class TaskLog {
+  readonly #store: Store
+  readonly #journal: Journal
+
+  constructor(store: Store, journal: Journal) {
+    this.#store = store
+    this.#journal = journal
+  }
+
+  /** The cursor that stands for "from now on". */
+  end(runId: string): number {
+    const last = this.#store.sql<{ seq: number | null }>('select max(seq) as seq from journal where run_id = ?')
+    return last.get(runId)?.seq ?? 0
+  }
+
+  page({ runId, taskId }: Place, afterSeq: number): Logged[] {
+    return this.#store
+      .sql<Omit<Logged, 'event'> & { body: string }>(
+        `select seq, fact ->> 'state' as state, body from journal
+         where run_id = ? and seq > ? and task_id = ? and fact ->> 'type' in ('task-state', 'chunk')
+         order by seq limit ${PAGE}`,
+      )
+      .all(runId, afterSeq, taskId)
+      .map(({ seq, state, body }) => ({ seq, state, event: JSON.parse(body).result }))
+  }
+
+  /** The artifacts so far of a task that is working. Its row has them only once it stops. */
+  artifacts(task: Place, untilSeq: number): Artifact[] {
+    const artifacts = new ArtifactSet()
+    for (let page = this.page(task, 0); page.length > 0; page = this.page(task, page.at(-1)?.seq ?? untilSeq)) {
+      for (const { seq, event } of page) {
+        if (seq > untilSeq) return artifacts.list()
+        if ('artifactUpdate' in event)
+          artifacts.add(event.artifactUpdate.artifact, event.artifactUpdate.append ?? false)
+      }
+    }
+    return artifacts.list()
+  }
+
+  /** Pages of committed events after the cursor, for as long as they are taken and the signal allows. */
+  async *follow(task: Place, afterSeq: number, signal: AbortSignal): AsyncGenerator<Logged[]> {
+    for (let cursor = afterSeq; !signal.aborted; ) {
+      this.#store.flush()
+      const page = this.page(task, cursor)
+      const last = page.at(-1)
+      if (last) {
+        cursor = last.seq
+        yield page
+      } else await this.next(task, ({ type }) => type === 'chunk' || type === 'task-state', signal)
+    }
+  }
+
+  /** Resolves at the task's next such fact, or when the signal aborts. Throws if nothing can be recorded any more. */
+  async next(task: Place, wanted: (fact: Fact) => boolean, signal?: AbortSignal): Promise<void> {
+    const { failure } = this.#store
+    failure.throwIfAborted()
+    const { promise, resolve } = Promise.withResolvers<void>()
+    const wake = () => resolve()
+    const unsubscribe = this.#journal.subscribe(
+      task.runId,
+      ({ taskId, fact }) => taskId === task.taskId && wanted(fact) && wake(),
+    )
+    const stopWatching = this.#store.onFailure(wake)
+    signal?.addEventListener('abort', wake)
+    await promise
+    signal?.removeEventListener('abort', wake)
+    stopWatching()
+    unsubscribe()
+    failure.throwIfAborted()
+  }
+}
