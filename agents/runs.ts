@@ -1,4 +1,4 @@
-import { v7 as uuid } from 'uuid'
+import { randomUUID } from 'node:crypto'
 import type { Message, Part } from './domain/a2a.ts'
 import type { JournalEvent } from './domain/events.ts'
 import { Refusal } from './domain/refusal.ts'
@@ -53,7 +53,7 @@ export class Runs {
     if (prompt.length > MAX_PROMPT_CHARS)
       throw new Refusal('bad-input', 'The prompt is longer than 4 million characters.')
     const message = {
-      messageId: uuid(),
+      messageId: randomUUID(),
       role: 'ROLE_USER' as const,
       parts: [{ text: prompt }, ...attachments],
       contextId,

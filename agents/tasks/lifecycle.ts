@@ -1,4 +1,4 @@
-import { v7 as uuid } from 'uuid'
+import { randomUUID } from 'node:crypto'
 import {
   type Artifact,
   dataOf,
@@ -115,7 +115,7 @@ export class Lifecycle {
     const { taskId, contextId } = task
     const text = answer.kind === 'text' ? answer.text : describeVerdict(answer)
     const parts = answer.kind === 'text' ? [{ text }] : [{ text }, { data: { ...answer } }]
-    const message: Message = { messageId: uuid(), role: 'ROLE_USER', parts, taskId, contextId }
+    const message: Message = { messageId: randomUUID(), role: 'ROLE_USER', parts, taskId, contextId }
     const fact: Fact = { type: 'answered', question: task.wait?.question ?? '', answer: text }
     this.#store.write(() => {
       const params = { message, configuration: { returnImmediately: true } }
@@ -134,7 +134,7 @@ export class Lifecycle {
   }
 
   #openStream(task: TaskRecord, method: string, params: object, fact: Fact): number {
-    task.rpcId = uuid()
+    task.rpcId = randomUUID()
     task.rpcSeq = this.#request(task, task.senders[0], { id: task.rpcId, method, params }, fact)
     if (!task.outside) this.#event(task, { task: protocolTask(task) }, { type: 'wire', state: task.state })
     return task.rpcSeq
@@ -142,7 +142,7 @@ export class Lifecycle {
 
   #call(task: TaskRecord, from: string, method: string, params: object, fact: Fact, perform: () => object): void {
     this.#store.write(() => {
-      const id = uuid()
+      const id = randomUUID()
       const requestSeq = this.#request(task, from, { id, method, params }, fact)
       const body = { jsonrpc: '2.0', id, result: perform() }
       const envelope = { from: task.agent, to: from, kind: 'reply', method: 'task', requestSeq } as const
