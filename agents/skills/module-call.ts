@@ -4,7 +4,14 @@ import { fileURLToPath, pathToFileURL } from 'node:url'
 import { dataOf, type Part, textOf } from '../domain/a2a.ts'
 import { messageOf } from '../domain/refusal.ts'
 import { artifactFrom, partsFrom, textFrom } from './module-output.ts'
-import { type ChunkOptions, fileStamp, type ModuleWork, type Report, type Request } from './skill-protocol.ts'
+import {
+  type ChunkOptions,
+  DIRECT_REPLY,
+  fileStamp,
+  type ModuleWork,
+  type Report,
+  type Request,
+} from './skill-protocol.ts'
 
 const MAX_OUTPUT_CHARACTERS = 32_000_000
 
@@ -77,6 +84,11 @@ export class ModuleCall {
       artifact: (artifact: unknown, { append, lastChunk }: ChunkOptions = {}) => {
         const options = { append: append && true, lastChunk: lastChunk && true }
         this.#tell({ type: 'artifact', artifact: artifactFrom(artifact), options })
+      },
+      reply: (value: unknown) => {
+        const parts = partsFrom(value)
+        if (parts.length === 0) throw new TypeError('task.reply needs text or data.')
+        this.#tell({ type: 'artifact', artifact: { artifactId: DIRECT_REPLY, parts }, options: {} })
       },
       ask: async (question: unknown) =>
         textOf(await this.#request({ type: 'ask', question: textFrom(question, 'task.ask') })),

@@ -4,6 +4,9 @@ import type { RefusalCode } from '../domain/refusal.ts'
 
 /** What the engine and a skill's process say to each other. `call` numbers a run of the skill. */
 
+/** A task whose only artifact has this id is answered to an A2A caller as a plain message. */
+export const DIRECT_REPLY = 'direct-reply'
+
 export interface SkillArtifact {
   artifactId?: string
   name?: string

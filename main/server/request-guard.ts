@@ -8,13 +8,18 @@ export const isLoopback = (host: string) =>
   host === 'localhost' || host === '::1' || (isIP(host) === 4 && host.startsWith('127.'))
 
 /** Why a request to a server bound to `boundHost` must be refused, if it must. */
-export function objectionTo({ host, origin }: IncomingHttpHeaders, boundHost: string): string | undefined {
+export function objectionTo(
+  { host, origin }: IncomingHttpHeaders,
+  boundHost: string,
+  { publicUrl, allowOrigins }: { publicUrl?: string; allowOrigins?: string[] } = {},
+): string | undefined {
   const asked = URL.parse(`http://${host ?? ''}`)
-  if (!asked || !isOwnName(asked.hostname.replace(/^\[|\]$/g, ''), boundHost)) {
+  const isPublic = publicUrl && asked?.hostname === new URL(publicUrl).hostname
+  if (!asked || !(isPublic || isOwnName(asked.hostname.replace(/^\[|\]$/g, ''), boundHost))) {
     return 'Switchboard does not answer to this host name. Use the address that it printed, or name this one with --host.'
   }
-  if (origin !== undefined && URL.parse(origin)?.host !== asked.host) {
-    return 'Switchboard does not answer pages from another origin.'
+  if (origin !== undefined && URL.parse(origin)?.host !== asked.host && !allowOrigins?.includes(origin)) {
+    return `Switchboard does not answer pages from another origin${allowOrigins ? ', unless its owner allows it' : ''}.`
   }
   return undefined
 }

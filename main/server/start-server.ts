@@ -1,14 +1,17 @@
 import { once } from 'node:events'
-import { createServer, type IncomingMessage, STATUS_CODES } from 'node:http'
+import { createServer, type IncomingMessage, type ServerResponse, STATUS_CODES } from 'node:http'
 import { type AddressInfo, isIPv6 } from 'node:net'
 import type { Duplex } from 'node:stream'
 import express, { type ErrorRequestHandler, type Router } from 'express'
 import { messageOf, Refusal } from '../../agents/domain/refusal.ts'
 import { isWildcard, objectionTo } from './request-guard.ts'
 
-/** One thing that the server offers. It sees only requests whose Host and Origin have been checked. */
+/** One thing that the server offers. */
 export interface ServerPart {
-  routes: Router
+  /** Sees only requests whose Host and Origin have been checked. */
+  routes?: Router
+  /** Gets each request before Express does, and says whether it took it. It checks Host and Origin by its own rules. */
+  take?(request: IncomingMessage, response: ServerResponse, boundHost: string): boolean
   /** Takes over the connections that ask to upgrade, by path. */
   upgrades?: Record<string, (request: IncomingMessage, socket: Duplex, head: Buffer) => void>
 }
@@ -16,6 +19,10 @@ export interface ServerPart {
 export interface RunningServer {
   /** The origin, such as http://127.0.0.1:4280. */
   url: string
+  host: string
+  port: number
+  /** A part that only `take`s may come and go while the server runs. */
+  parts: Set<ServerPart>
   close(): Promise<void>
 }
 
@@ -31,11 +38,16 @@ export async function startServer(options: {
     if (objection) response.status(403).type('text').send(objection)
     else next()
   })
-  for (const part of parts) app.use(part.routes)
+  for (const { routes } of parts) if (routes) app.use(routes)
   app.use((_request, response) => response.sendStatus(404))
   app.use(answerError)
 
-  const server = createServer(app)
+  const present = new Set(parts)
+  // Keep-alive probes end the streams of callers whose machines have gone without a word.
+  const server = createServer({ keepAlive: true, keepAliveInitialDelay: 60_000 }, (request, response) => {
+    for (const part of present) if (part.take?.(request, response, host)) return
+    app(request, response)
+  })
   const upgrades = new Map(parts.flatMap((part) => Object.entries(part.upgrades ?? {})))
   const upgraded = new Set<Duplex>()
   server.on('upgrade', (request, socket, head) => {
@@ -51,8 +63,12 @@ export async function startServer(options: {
     throw new Refusal('bad-input', whyNotListening(error, host, port), { cause: error })
   })
   const name = isWildcard(host) ? 'localhost' : isIPv6(host) ? `[${host}]` : host
+  const bound = (server.address() as AddressInfo).port
   return {
-    url: `http://${name}:${(server.address() as AddressInfo).port}`,
+    url: `http://${name}:${bound}`,
+    host,
+    port: bound,
+    parts: present,
     async close() {
       const closed = once(server.close(), 'close')
       server.closeAllConnections()
