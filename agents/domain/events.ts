@@ -73,4 +73,24 @@ export interface EnvelopeRow extends EnvelopeHead {
   taskId: string
   summary: string
   sizeBytes: number
+  /** The task state that it tells of. */
+  state?: TaskState
+  /** The worst of its findings. An error reply, and a task that failed or was rejected, count as errors. */
+  trouble?: Finding['severity']
+  /** Of a request that has been replied to. */
+  outcome?: Outcome
+  /** Where the row stands for several chunks of one stream. `seq` and `at` are those of the first. */
+  fold?: { count: number; lastSeq: number }
+}
+
+/** What has come back for a request so far. Times count from the request. */
+export interface Outcome {
+  firstSeq: number
+  firstMs: number
+  lastSeq: number
+  lastMs: number
+  /** False while more may come. */
+  ended: boolean
+  state?: TaskState
+  trouble?: Finding['severity']
 }

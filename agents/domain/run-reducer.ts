@@ -1,7 +1,7 @@
 import { addClaim, addSpend, NO_SPEND } from './cost.ts'
 import type { EnvelopeHead, Facts, JournalEvent } from './events.ts'
-import { type AgentActivity, type EdgeTraffic, edgeKey, type RunView, type TaskView } from './run-view.ts'
-import { hasEnded, type TaskState } from './task-state.ts'
+import { type AgentActivity, type EdgeTraffic, edgeKey, type RunView, type Span, type TaskView } from './run-view.ts'
+import { hasEnded, isPaused, type TaskState } from './task-state.ts'
 
 const WORDS_KEPT = 160
 
@@ -14,6 +14,7 @@ export const EMPTY_RUN: RunView = {
   state: 'submitted',
   rootTaskId: '',
   startedAt: 0,
+  halts: [],
   capNano: 0,
   spend: NO_SPEND,
   envelopes: 0,
@@ -51,6 +52,8 @@ function applyToRun(run: RunView, { fact, at, runId, taskId }: JournalEvent): vo
     }
     case 'run-state':
       Object.assign(run, { state: fact.state, capNano: fact.capNano, endedAt: hasEnded(fact.state) ? at : undefined })
+      run.halts = closeLast(run.halts, at)
+      if (fact.state !== 'working' && !hasEnded(fact.state)) run.halts = [...run.halts, { from: at, state: fact.state }]
       return
     case 'task-opened':
       openTask(run, taskId, at, fact)
@@ -67,7 +70,7 @@ function applyToRun(run: RunView, { fact, at, runId, taskId }: JournalEvent): vo
 function openTask(run: RunView, id: string, at: number, fact: Facts['task-opened']): void {
   const { agent, parentId, senders, via, request } = fact
   const blank = { children: [], artifacts: [], draft: '', steps: [], answers: [], own: NO_SPEND, total: NO_SPEND }
-  run.tasks[id] = { id, agent, parentId, senders, via, request, state: 'submitted', openedAt: at, ...blank }
+  run.tasks[id] = { id, agent, parentId, senders, via, request, state: 'submitted', openedAt: at, pauses: [], ...blank }
   const parent = parentOf(run, parentId)
   if (parent) changeTask(run, parent, { children: [...parent.children, id] })
   const known = run.agents[agent] ?? { openTaskIds: [], tasks: 0, spend: NO_SPEND, feesPaidNano: 0, feesEarnedNano: 0 }
@@ -79,7 +82,9 @@ function applyToTask(run: RunView, task: TaskView, { fact, at }: JournalEvent): 
   switch (fact.type) {
     case 'task-state': {
       const ended = hasEnded(fact.state)
+      const pauses = closeLast(task.pauses, at)
       changeTask(run, task, {
+        pauses: isPaused(fact.state) ? [...pauses, { from: at, kind: fact.wait?.kind }] : pauses,
         state: fact.state,
         statusText: fact.text,
         wait: fact.wait,
@@ -113,7 +118,7 @@ function applyToTask(run: RunView, task: TaskView, { fact, at }: JournalEvent): 
       speak(run, task, fact)
       return
     case 'step':
-      if (fact.kind !== 'answer') changeTask(run, task, { steps: [...task.steps, fact] })
+      if (fact.kind !== 'answer') changeTask(run, task, { steps: [...task.steps, { ...fact, endedAt: at }] })
       return
     case 'answered':
       changeTask(run, task, { answers: [...task.answers, fact], wait: undefined })
@@ -130,6 +135,11 @@ function applyToTask(run: RunView, task: TaskView, { fact, at }: JournalEvent): 
         changeTask(run, above, { total: addSpend(above.total, fact.spend) })
       }
   }
+}
+
+function closeLast<Kind extends Span>(spans: Kind[], at: number): Kind[] {
+  const last = spans.at(-1)
+  return last && last.to === undefined ? spans.with(-1, { ...last, to: at }) : spans
 }
 
 function speak(run: RunView, task: TaskView, { append, text }: Facts['draft']): void {

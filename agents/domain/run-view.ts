@@ -10,6 +10,12 @@ export interface ArtifactView {
   data?: Json
 }
 
+/** A stretch of time, in milliseconds since 1970. It has no `to` while it lasts. */
+export interface Span {
+  from: number
+  to?: number
+}
+
 export interface TaskView {
   id: string
   agent: string
@@ -25,7 +31,9 @@ export interface TaskView {
   wait?: Wait
   artifacts: ArtifactView[]
   draft: string
-  steps: Facts['step'][]
+  steps: (Facts['step'] & { endedAt: number })[]
+  /** When it waited, and for what; no `kind` where it waited only for the tasks under it. */
+  pauses: (Span & { kind?: Wait['kind'] })[]
   answers: Facts['answered'][]
   openedAt: number
   endedAt?: number
@@ -69,6 +77,8 @@ export interface RunView {
   rootTaskId: string
   startedAt: number
   endedAt?: number
+  /** When nothing in it worked, though it had not ended. */
+  halts: (Span & { state: RunState })[]
   capNano: number
   spend: Spend
   envelopes: number

@@ -13,6 +13,7 @@ export const MIGRATIONS: readonly string[] = [
     body text
   ) strict;
   create index journal_by_run on journal (run_id);
+  create index journal_by_request on journal (envelope ->> 'requestSeq') where envelope is not null;
   create unique index journal_steps on journal (task_id, step_key) where step_key is not null;
 
   create table team_versions (hash text primary key, team_id text not null, path text not null, team text not null) strict;

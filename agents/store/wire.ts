@@ -1,18 +1,21 @@
-import type { EnvelopeHead, EnvelopeRow, Fact } from '../domain/events.ts'
+import type { EnvelopeRow, Outcome } from '../domain/events.ts'
 import { Refusal } from '../domain/refusal.ts'
-import { EVENT_COLUMNS, type JournalRow } from './journal.ts'
+import { hasEnded, isPaused } from '../domain/task-state.ts'
+import {
+  type EnvelopeDetail,
+  foldChunks,
+  isChunk,
+  type WireFilter,
+  type WirePage,
+  type WireQuery,
+} from '../domain/wire.ts'
 import type { Store } from './store.ts'
+import { chunkText, entryColumns, type StoredEntry, toEntry, toRow, type WireEntry } from './wire-entry.ts'
+import { newestSeq, scanWire } from './wire-scan.ts'
 
-const SUMMARY_LENGTH = 200
-
-export interface WireQuery {
-  runId: string
-  edge?: { from: string; to: string }
-  agent?: string
-  taskId?: string
-  after?: number
-  limit: number
-}
+/** How long one page may keep the process from its other work. */
+const budgetMs = 20
+const PAGE_CHARS = 2 ** 20
 
 /** Reads the journal's envelopes. */
 export class Wire {
@@ -22,48 +25,117 @@ export class Wire {
     this.#store = store
   }
 
-  list({ runId, edge, agent, taskId, after = 0, limit }: WireQuery): EnvelopeRow[] {
+  /** A run's envelopes one by one, oldest first, however long that takes. */
+  list({ runId, after = 0, limit, ...filter }: WireFilter & { runId: string; after?: number; limit: number }) {
+    const rows: EnvelopeRow[] = []
+    const take = (entry: WireEntry) => rows.push(toRow(entry)) < limit
+    scanWire(this.#store, { scope: { runId }, filter, cursor: { seq: after } }, { budgetMs: Infinity, take })
+    return rows
+  }
+
+  /** At most `limit` rows, oldest first in either direction. Chunks are folded, unless `unfolded`. */
+  page(query: WireQuery & { limit: number; unfolded?: boolean }): WirePage<EnvelopeRow[]> {
+    const rows: EnvelopeRow[] = []
+    const streaming = new Set<number | undefined>()
+    let shown = 0
+    const take = (entry: WireEntry, excerpt?: string) => {
+      rows.push(this.#paired(toRow(entry, excerpt)))
+      const { requestSeq } = entry.head
+      const folds = !query.unfolded && isChunk(entry.head) && requestSeq !== undefined
+      if (!folds || !streaming.has(requestSeq)) shown += 1
+      if (folds) streaming.add(requestSeq)
+      else streaming.delete(requestSeq)
+      return shown < query.limit
+    }
+    const reached = scanWire(this.#store, query, { budgetMs, take })
+    if (query.backward) rows.reverse()
+    return { ...reached, content: query.unfolded ? rows : foldChunks(rows, !query.filter?.text) }
+  }
+
+  /** JSON Lines. */
+  lines(query: WireQuery): WirePage<string> {
+    return this.#concatenate(query, true, ({ seq, at, head: { from, to }, taskId, carriage, body }) => {
+      const head = JSON.stringify({ seq, at: new Date(at).toISOString(), from, to, taskId }).slice(0, -1)
+      return `${head},"body":${body}${carriage ? `,"carriage":${carriage}` : ''}}\n`
+    })
+  }
+
+  /** The joined text of the chunks. */
+  streamedText(query: WireQuery): WirePage<string> {
+    return this.#concatenate(query, false, (entry) => (isChunk(entry.head) ? chunkText(entry) : ''))
+  }
+
+  /** The end of the journal, from which one scan can go backward and another forward. */
+  newestSeq(): number {
     this.#store.flush()
-    const rows = this.#store
-      .sql<JournalRow & { envelope: string; sizeBytes: number }>(
-        `select ${EVENT_COLUMNS}, octet_length(body) as sizeBytes from journal
-         where run_id = @runId and seq > @after and envelope is not null
-           and (@taskId is null or task_id = @taskId)
-           and (@agent is null or @agent in (envelope ->> 'from', envelope ->> 'to'))
-           and (@to is null or task_id in (
-             select tasks.id from tasks, json_each(senders) where run_id = @runId and agent = @to and value = @from))
-         order by seq limit @limit`,
-      )
-      .all({ runId, after, limit, taskId, agent, from: edge?.from, to: edge?.to })
-    return rows.map(({ fact, envelope, ...row }) => ({
-      ...row,
-      ...(JSON.parse(envelope) as EnvelopeHead),
-      summary: summarize(JSON.parse(fact)).slice(0, SUMMARY_LENGTH),
-    }))
+    return newestSeq(this.#store)
   }
 
   body(seq: number): string {
-    const row = this.#store
-      .sql<{ body: string }>('select body from journal where seq = ? and envelope is not null')
-      .get(seq)
-    if (!row) throw new Refusal('not-found', `There is no envelope ${seq}.`)
-    return row.body
+    return this.#entry(seq, true).body ?? 'null'
   }
-}
 
-function summarize(fact: Fact): string {
-  switch (fact.type) {
-    case 'task-opened':
-      return fact.request
-    case 'task-state':
-      return fact.text ? `${fact.state}: ${fact.text}` : fact.state
-    case 'answered':
-      return fact.answer
-    case 'chunk':
-      return fact.text || (fact.data === undefined ? '' : JSON.stringify(fact.data))
-    case 'wire':
-      return fact.summary ?? fact.state ?? ''
-    default:
-      return ''
+  detail(seq: number): EnvelopeDetail {
+    const entry = this.#entry(seq, true)
+    const { fact, head, carriage, body } = entry
+    const request = head.requestSeq === undefined ? undefined : this.#find(head.requestSeq, false)
+    return {
+      row: this.#paired(toRow(entry)),
+      body: body ?? 'null',
+      carriage: carriage ? JSON.parse(carriage) : undefined,
+      findings: (fact.type === 'wire' && fact.findings) || [],
+      request: request && toRow(request),
+    }
+  }
+
+  /** These envelopes as they stand now, which for a request includes what has come back. */
+  rows(seqs: readonly number[]): EnvelopeRow[] {
+    this.#store.flush()
+    return seqs.map((seq) => this.#paired(toRow(this.#entry(seq, false))))
+  }
+
+  #concatenate(query: WireQuery, withBodies: boolean, spell: (entry: WireEntry) => string): WirePage<string> {
+    let content = ''
+    const take = (entry: WireEntry) => {
+      content += spell(entry)
+      return content.length < PAGE_CHARS
+    }
+    const reached = scanWire(this.#store, query, { budgetMs, withBodies, take })
+    return { ...reached, content }
+  }
+
+  #paired(row: EnvelopeRow): EnvelopeRow {
+    return row.kind === 'request' ? { ...row, outcome: this.#outcome(row) } : row
+  }
+
+  #outcome(request: EnvelopeRow): Outcome | undefined {
+    const [first, last] = ['asc', 'desc'].map((order) =>
+      this.#store
+        .sql<StoredEntry>(
+          `select ${entryColumns(false)} from journal
+           where envelope is not null and envelope ->> 'requestSeq' = ? order by seq ${order} limit 1`,
+        )
+        .get(request.seq),
+    )
+    if (!first || !last) return undefined
+    const { kind, method, state, trouble } = toRow(toEntry(last), '')
+    // A subscription opens with the task as it is, and stays open though that is paused.
+    const closes = state !== undefined && (hasEnded(state) || (isPaused(state) && method !== 'task'))
+    const ended = closes || kind === 'reply' || method === 'message' || method === 'error'
+    const times = { firstMs: first.at - request.at, lastMs: last.at - request.at }
+    return { firstSeq: first.seq, lastSeq: last.seq, ...times, ended, state, trouble }
+  }
+
+  #entry(seq: number, withBody: boolean): WireEntry {
+    const entry = this.#find(seq, withBody)
+    if (!entry) throw new Refusal('not-found', `There is no envelope ${seq}.`)
+    return entry
+  }
+
+  #find(seq: number, withBody: boolean): WireEntry | undefined {
+    const stored = this.#store
+      .sql<StoredEntry>(`select ${entryColumns(withBody)} from journal where seq = ? and envelope is not null`)
+      .get(seq)
+    return stored && toEntry(stored)
   }
 }

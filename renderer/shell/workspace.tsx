@@ -1,5 +1,5 @@
-import { FolderOpen, Plus, Users } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { FolderOpen, Maximize2, Minimize2, Plus, Users } from 'lucide-react'
+import { type ReactNode, useRef, useState } from 'react'
 import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels'
 import { Canvas } from '../canvas/canvas.tsx'
 import { Inspector } from '../inspector/inspector.tsx'
@@ -9,7 +9,8 @@ import { HistoryPanel } from '../run/history-panel.tsx'
 import { RunPanel } from '../run/run-panel.tsx'
 import { chooseTeamFile, showDialog, useSession } from '../team/team-session.ts'
 import { useTeam } from '../team/team-store.ts'
-import { Button } from '../ui/button.tsx'
+import { TimelinePanel } from '../timeline/timeline-panel.tsx'
+import { Button, IconButton } from '../ui/button.tsx'
 import { EmptyState } from '../ui/empty-state.tsx'
 import { Tabs } from '../ui/tabs.tsx'
 import { showError } from '../ui/toast.tsx'
@@ -23,30 +24,48 @@ const KEEP_SIZE = { groupResizeBehavior: 'preserve-pixel-size' } as const
 
 export function Workspace() {
   const path = useTeam((state) => state.file?.path)
+  const [maximized, setMaximized] = useState(false)
+  const main = useRef<HTMLElement>(null)
   if (path === undefined) return <NoTeam />
   return (
-    <main className={styles.workspace}>
+    <main ref={main} className={styles.workspace}>
       <Split id="columns" orientation="horizontal">
-        <Panel id="palette" defaultSize={184} minSize={140} maxSize={320} collapsible {...KEEP_SIZE}>
+        <Panel id="palette" inert={maximized} defaultSize={184} minSize={140} maxSize={320} collapsible {...KEEP_SIZE}>
           <Palette />
         </Panel>
-        <Separator className={styles.separator} aria-label="Resize the palette" />
+        <Separator className={styles.separator} aria-label="Resize the palette" disabled={maximized} />
         <Panel id="middle" minSize={360}>
           <Split id="rows" orientation="vertical">
-            <Panel id="canvas" minSize={180} className={styles.stage}>
+            <Panel id="canvas" inert={maximized} minSize={180} className={styles.stage}>
               <Notices />
               <Boundary key={path}>
                 <Canvas />
               </Boundary>
             </Panel>
-            <Separator className={styles.separator} aria-label="Resize the ledger and wire" />
+            <Separator className={styles.separator} aria-label="Resize the ledger and wire" disabled={maximized} />
             <Panel id="bottom" defaultSize="33%" minSize={130} collapsedSize={38} collapsible {...KEEP_SIZE}>
-              <BottomTabs />
+              <div className={styles.bottom} data-maximized={maximized || undefined}>
+                <BottomTabs />
+                <IconButton
+                  size="small"
+                  className={styles.maximize}
+                  icon={maximized ? Minimize2 : Maximize2}
+                  label={maximized ? 'Show the canvas again' : 'Maximise this panel'}
+                  onClick={() => setMaximized(!maximized)}
+                />
+              </div>
             </Panel>
           </Split>
         </Panel>
         <Separator className={styles.separator} aria-label="Resize the side panel" />
-        <Panel id="side" defaultSize={372} minSize={300} maxSize="55%" {...KEEP_SIZE}>
+        <Panel
+          id="side"
+          defaultSize={372}
+          minSize={300}
+          maxSize="55%"
+          onResize={({ inPixels }) => main.current?.style.setProperty('--side-width', `${inPixels}px`)}
+          {...KEEP_SIZE}
+        >
           <RightTabs />
         </Panel>
       </Split>
@@ -70,6 +89,7 @@ const RIGHT_TABS = [
 const BOTTOM_TABS = [
   { value: 'ledger' as const, label: 'Ledger', content: guarded(<LedgerPanel />) },
   { value: 'wire' as const, label: 'Wire', content: guarded(<WirePanel />) },
+  { value: 'timeline' as const, label: 'Timeline', content: guarded(<TimelinePanel />) },
 ]
 
 function RightTabs() {

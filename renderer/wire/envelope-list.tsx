@@ -1,103 +1,84 @@
-import { useVirtualizer } from '@tanstack/react-virtual'
-import { ArrowRight } from 'lucide-react'
-import { type KeyboardEvent, memo, useId } from 'react'
-import type { EnvelopeRow } from '../../agents/domain/events.ts'
-import { AgentName } from '../run/agent-names.ts'
+import { useState } from 'react'
+import type { WireFilter } from '../../agents/domain/wire.ts'
 import { useRun } from '../run/run-store.ts'
-import { useStickToBottom } from '../run/use-stick-to-bottom.ts'
-import { useSelection } from '../shell/selection.ts'
+import { countOf } from '../run/wording.ts'
+import { closeEnvelope, useSelection } from '../shell/selection.ts'
+import { Button } from '../ui/button.tsx'
+import cells from './envelope-cells.module.css'
+import { EnvelopeCells } from './envelope-cells.tsx'
+import type { Envelopes } from './envelope-feed.ts'
+import { EnvelopePane } from './envelope-pane.tsx'
+import { RowList } from './row-list.tsx'
+import { type Line, useUnfolding } from './use-unfolding.ts'
+import { openEnvelope } from './wire-filter.ts'
 import styles from './wire-panel.module.css'
 
-const ROW_PX = 26
-
-interface EnvelopeListProps {
-  rows: EnvelopeRow[]
-  openedSeq: number | undefined
-  onOpen: (row: EnvelopeRow) => void
+interface EnvelopeListProps extends Pick<Envelopes, 'rows' | 'more'> {
+  filter: WireFilter
+  /** The rows are not of one run, so their times are the clock's. */
+  fromEnd: boolean
+  loadMore?: () => void
 }
 
-export function EnvelopeList({ rows, openedSeq, onOpen }: EnvelopeListProps) {
-  const id = useId()
+/** The rows, and beside them the envelope that is selected. */
+export function EnvelopeList({ rows, more, filter, fromEnd, loadMore }: EnvelopeListProps) {
   const live = useRun(({ run }) => run?.state === 'working')
-  const { scroller, content, stuck } = useStickToBottom(live)
-  const list = useVirtualizer({
-    count: rows.length,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => ROW_PX,
-    overscan: 10,
-  })
+  const startedAt = useRun(({ run }) => (fromEnd ? undefined : run?.startedAt))
+  const seq = useSelection((state) => state.envelopeSeq)
+  const { lines, fold, unfold } = useUnfolding(rows, filter)
+  // A fold, its first chunk and its last line all go by one `seq`.
+  const [chosenKey, setChosenKey] = useState<string>()
+  const chosen = lines.findIndex(({ key, row }) => key === chosenKey && row.seq === seq)
+  const selected = chosen >= 0 ? chosen : lines.findIndex(({ row }) => row.seq === seq)
+  const opened = lines[selected]?.row
+  const pairSeq = opened && (opened.requestSeq ?? opened.seq)
+  const toggle = (line: Line) => (line.open ? fold(line.row) : unfold(line.row))
 
-  function open(index: number) {
-    const row = rows[index]
-    if (!row) return
-    stuck.current = false
-    list.scrollToIndex(index)
-    onOpen(row)
+  function select(line: Line, by: 'pointer' | 'key') {
+    if (line.type === 'rest' && by === 'pointer') return void unfold(line.row)
+    setChosenKey(line.key)
+    openEnvelope(line.row)
   }
 
-  function onKeyDown(event: KeyboardEvent) {
-    const at = rows.findIndex(({ seq }) => seq === openedSeq)
-    const moves: Record<string, number> = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: rows.length - 1 }
-    const to = moves[event.key]
-    if (to === undefined) return
-    event.preventDefault()
-    open(to)
+  function onKey(key: string, line: Line) {
+    if (key === 'Escape') closeEnvelope()
+    else if (line.row.fold && (key === 'Enter' || key === (line.open ? 'ArrowLeft' : 'ArrowRight'))) toggle(line)
   }
 
-  return (
-    <div
-      ref={scroller}
-      className={styles.list}
-      role="listbox"
-      aria-label="Envelopes"
-      aria-activedescendant={openedSeq === undefined ? undefined : `${id}-${openedSeq}`}
-      tabIndex={0}
-      onKeyDown={onKeyDown}
-    >
-      <div ref={content} className={styles.rows} style={{ height: list.getTotalSize() }}>
-        {list.getVirtualItems().map(({ index, start }) => {
-          const row = rows[index]
-          return (
-            row && (
-              // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the list has the keys and the focus
-              <div
-                key={row.seq}
-                id={`${id}-${row.seq}`}
-                role="option"
-                aria-selected={row.seq === openedSeq}
-                aria-posinset={index + 1}
-                aria-setsize={rows.length}
-                className={styles.row}
-                style={{ height: ROW_PX, top: start }}
-                onClick={() => open(index)}
-              >
-                <Cells row={row} />
-              </div>
-            )
-          )
-        })}
-      </div>
-    </div>
+  const moreButton = (
+    <Button variant="ghost" size="small" onClick={loadMore}>
+      Show {more} envelopes
+    </Button>
   )
-}
-
-const Cells = memo(function Cells({ row }: { row: EnvelopeRow }) {
-  const startedAt = useRun(({ run }) => run?.startedAt ?? row.at)
-  const inTask = useSelection(({ taskId }) => taskId === row.taskId)
-  const { sizeBytes } = row
   return (
     <>
-      <span className={styles.time} data-in-task={inTask || undefined} title={new Date(row.at).toLocaleString()}>
-        {((row.at - startedAt) / 1000).toFixed(3)} s
-      </span>
-      <span className={styles.clipped}>
-        <AgentName id={row.from} /> <ArrowRight size={11} role="img" aria-label="to" /> <AgentName id={row.to} />
-      </span>
-      <span className={styles.method} data-kind={row.kind} title={row.kind}>
-        {row.method}
-      </span>
-      <span className={styles.summary}>{row.summary}</span>
-      <span className={styles.size}>{sizeBytes < 1000 ? `${sizeBytes} B` : `${(sizeBytes / 1000).toFixed(1)} kB`}</span>
+      <div className={styles.column}>
+        {more === 'earlier' && moreButton}
+        <RowList
+          label="Envelopes"
+          items={lines}
+          selected={selected}
+          follow={live || fromEnd}
+          onSelect={select}
+          onKey={onKey}
+        >
+          {(line) =>
+            line.type === 'rest' ? (
+              <span className={cells.rest}>Show more ({countOf(line.left ?? 0, 'chunk')} left)</span>
+            ) : (
+              <EnvelopeCells
+                line={line}
+                startedAt={startedAt}
+                paired={(line.row.requestSeq ?? line.row.seq) === pairSeq}
+                sought={filter.text}
+                onToggle={toggle}
+              />
+            )
+          }
+        </RowList>
+        {more === 'later' && moreButton}
+      </div>
+      {seq !== null && <EnvelopePane key={seq} seq={seq} listed={opened} sought={filter.text} />}
     </>
   )
-})
+}

@@ -1,46 +1,61 @@
 import { create } from 'zustand'
 import type { EnvelopeRow } from '../../agents/domain/events.ts'
-import { useRun } from '../run/run-store.ts'
-import { clearSelection, selectTask, useSelection } from '../shell/selection.ts'
+import type { WireFilter } from '../../agents/domain/wire.ts'
+import { showRun, useRun } from '../run/run-store.ts'
+import { clearSelection, selectEnvelope, useSelection } from '../shell/selection.ts'
 
-/** At most one field is set. */
-export interface WireFilter {
-  edge?: { from: string; to: string }
-  agent?: string
-  taskId?: string
-}
+export type WireSpan = 'run' | 'team' | 'outside'
 
 function selectionFilter(): WireFilter {
   const { edge, taskId, agentIds } = useSelection.getState()
-  if (edge) return { edge: { from: edge.from, to: edge.to } }
-  if (taskId) return { taskId }
-  return agentIds.length === 1 ? { agent: agentIds[0] } : {}
+  return {
+    edge: edge ? { from: edge.from, to: edge.to } : undefined,
+    taskId: taskId ?? undefined,
+    agent: !taskId && agentIds.length === 1 ? agentIds[0] : undefined,
+    requestSeq: undefined,
+  }
 }
 
-/** Follows the selection, except where the wire panel itself made it: the list must not change under a click. */
-export const useWireFilter = create<{ filter: WireFilter }>(() => ({ filter: selectionFilter() }))
+export const useWireFilter = create<{ span: WireSpan; filter: WireFilter }>(() => ({
+  span: 'run',
+  filter: selectionFilter(),
+}))
 
-let ownSelection = false
-
-function followSelection(): void {
-  const filter = selectionFilter()
-  if (JSON.stringify(filter) !== JSON.stringify(useWireFilter.getState().filter)) useWireFilter.setState({ filter })
+export function changeFilter(change: WireFilter): void {
+  const before = useWireFilter.getState().filter
+  const filter = { ...before, ...change }
+  if (JSON.stringify(filter) !== JSON.stringify(before)) useWireFilter.setState({ filter })
 }
 
-useSelection.subscribe((now, before) => {
-  const changed = now.edge !== before.edge || now.taskId !== before.taskId || now.agentIds !== before.agentIds
-  if (changed && !ownSelection) followSelection()
-})
-
-export function selectEnvelope({ taskId }: EnvelopeRow): void {
-  const task = useRun.getState().run?.tasks[taskId]
-  if (!task) return
-  ownSelection = true
-  selectTask(taskId, task.agent)
-  ownSelection = false
+export function changeSpan(span: WireSpan): void {
+  useWireFilter.setState({ span })
+  changeFilter({ taskId: undefined, requestSeq: undefined })
 }
 
 export function clearWireFilter(): void {
   clearSelection()
-  followSelection()
+  useWireFilter.setState({ filter: {} })
 }
+
+export function openEnvelope({ seq, taskId }: Pick<EnvelopeRow, 'seq' | 'taskId'>): void {
+  selectEnvelope(seq, useRun.getState().run?.tasks[taskId])
+}
+
+/** Shows a run with all of its envelopes. */
+export function showOnWire(runId: string): void {
+  clearWireFilter()
+  changeSpan('run')
+  showRun(runId)
+}
+
+// The filter follows the selection, except that of an envelope: the list must not change under a click.
+useSelection.subscribe((now, before) => {
+  const changed = now.edge !== before.edge || now.taskId !== before.taskId || now.agentIds !== before.agentIds
+  if (changed && now.envelopeSeq === null) changeFilter(selectionFilter())
+})
+
+useRun.subscribe((now, before) => {
+  const { span } = useWireFilter.getState()
+  if (now.teamId !== before.teamId) useWireFilter.setState({ span: 'run', filter: {} })
+  else if (span === 'run' && now.run?.runId !== before.run?.runId) changeSpan(span)
+})

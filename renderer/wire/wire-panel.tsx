@@ -1,73 +1,130 @@
-import { Cable, X } from 'lucide-react'
-import { useState } from 'react'
-import type { EnvelopeRow } from '../../agents/domain/events.ts'
-import { AgentName } from '../run/agent-names.ts'
+import { Cable, Download, Funnel, LoaderCircle } from 'lucide-react'
+import { useEffect, useMemo, useState } from 'react'
+import { outsideLogOf } from '../../agents/domain/serving.ts'
+import { MAX_SEARCH_CHARS } from '../../agents/domain/wire.ts'
 import { useRun } from '../run/run-store.ts'
+import { useAction } from '../run/use-action.ts'
 import { countOf } from '../run/wording.ts'
 import { Button, IconButton } from '../ui/button.tsx'
 import { EmptyState } from '../ui/empty-state.tsx'
-import { EnvelopeBody } from './envelope-body.tsx'
+import { Input } from '../ui/field.tsx'
+import { Select } from '../ui/select.tsx'
+import { showError } from '../ui/toast.tsx'
 import { EnvelopeList } from './envelope-list.tsx'
+import { exportEnvelopes } from './export-envelopes.ts'
+import { FilterBar } from './filter-bar.tsx'
 import { useEnvelopes } from './use-envelopes.ts'
-import { clearWireFilter, selectEnvelope, useWireFilter, type WireFilter } from './wire-filter.ts'
+import { changeFilter, changeSpan, clearWireFilter, useWireFilter, type WireSpan } from './wire-filter.ts'
 import styles from './wire-panel.module.css'
 
+const TYPING_MS = 150
+const SPANS = [
+  { value: 'run', label: 'This run' },
+  { value: 'team', label: 'All runs' },
+  { value: 'outside', label: 'Outside, no task' },
+] as const
+
 export function WirePanel() {
-  const runId = useRun(({ run }) => run?.runId)
-  const filter = useWireFilter((state) => state.filter)
-  if (runId) return <Wire key={`${runId}${JSON.stringify(filter)}`} runId={runId} filter={filter} />
-  return (
-    <EmptyState icon={Cable} title="Nothing on the wire yet">
-      Send a prompt. Every A2A request, reply and stream event between the agents appears here.
-    </EmptyState>
+  const { span, filter } = useWireFilter()
+  const teamId = useRun((state) => state.teamId ?? '')
+  const runId = useRun(({ run }) =>
+    span === 'run' ? (run?.runId ?? '') : span === 'outside' ? outsideLogOf(teamId) : undefined,
   )
-}
-
-function Wire({ runId, filter }: { runId: string; filter: WireFilter }) {
-  const { rows, error } = useEnvelopes(runId, filter)
-  const [opened, setOpened] = useState<EnvelopeRow>()
-  const filtered = Object.keys(filter).length > 0
-
-  function open(row: EnvelopeRow) {
-    setOpened(row)
-    selectEnvelope(row)
-  }
+  const source = useMemo(
+    () => ({ scope: runId === undefined ? { teamId } : { runId }, filter, fromEnd: span !== 'run' }),
+    [teamId, runId, filter, span],
+  )
+  const { rows, searching, more, error, loadMore } = useEnvelopes(source)
+  const [barAskedFor, setBarAskedFor] = useState(false)
+  const exporting = useAction()
+  const { text, ...choices } = filter
+  const narrowed = Object.values(choices).some(Boolean)
+  const count = rows.reduce((sum, { fold }) => sum + (fold?.count ?? 1), 0)
+  const fileName = `${teamId}-${span === 'run' ? runId : span === 'team' ? 'all-runs' : 'outside'}`
 
   return (
     <div className={styles.panel}>
       <div className={styles.tools}>
-        {rows && countOf(rows.length, 'envelope')}
-        {filtered && <FilterChip filter={filter} />}
+        <span className={styles.count} role="status">
+          {searching
+            ? 'Searching…'
+            : more
+              ? `${more === 'later' ? 'First' : 'Last'} ${countOf(count, 'envelope')}`
+              : countOf(count, 'envelope')}
+        </span>
+        <SearchBox text={text ?? ''} />
+        <Select variant="ghost" label="Runs listed" value={span} options={SPANS} onChange={changeSpan} />
+        <IconButton
+          size="small"
+          icon={Funnel}
+          label="Filters"
+          aria-pressed={barAskedFor || narrowed}
+          onClick={() => {
+            setBarAskedFor(!barAskedFor && !narrowed)
+            if (narrowed) clearWireFilter()
+          }}
+        />
+        <IconButton
+          size="small"
+          icon={exporting.busy ? LoaderCircle : Download}
+          label={exporting.busy ? 'Exporting…' : 'Export as JSON Lines'}
+          disabled={count === 0 || exporting.busy}
+          onClick={() => exporting.act(() => exportEnvelopes(source, fileName).catch(showError))}
+        />
       </div>
-      {rows && rows.length > 0 && <EnvelopeList rows={rows} openedSeq={opened?.seq} onOpen={open} />}
-      {rows?.length === 0 && (
-        <EmptyState
-          title={error ? 'The envelopes could not be read' : 'No envelopes here in this run'}
-          action={filtered && <Button onClick={clearWireFilter}>Show all envelopes</Button>}
-        >
-          {error}
-        </EmptyState>
+      {(barAskedFor || narrowed) && <FilterBar filter={filter} rows={rows} />}
+      {error && (
+        <p className={styles.error} role="alert">
+          The envelopes could not be read: {error}
+        </p>
       )}
-      {opened && <EnvelopeBody key={opened.seq} row={opened} onClose={() => setOpened(undefined)} />}
+      <div className={styles.split}>
+        {rows.length > 0 && (
+          <EnvelopeList key={JSON.stringify(source)} {...source} rows={rows} more={more} loadMore={loadMore} />
+        )}
+        {rows.length === 0 && !searching && !error && (
+          <Nothing span={span} filtered={runId !== '' && (narrowed || Boolean(text))} />
+        )}
+      </div>
     </div>
   )
 }
 
-function FilterChip({ filter: { edge, agent, taskId } }: { filter: WireFilter }) {
-  const taskAgent = useRun(({ run }) => run?.tasks[taskId ?? '']?.agent)
+function SearchBox({ text }: { text: string }) {
+  const [typed, setTyped] = useState(text)
+  useEffect(() => setTyped(text), [text])
+  useEffect(() => {
+    const timer = setTimeout(() => changeFilter({ text: typed || undefined }), TYPING_MS)
+    return () => clearTimeout(timer)
+  }, [typed])
   return (
-    <span className={styles.chip}>
-      <span className={styles.clipped}>
-        {edge && (
-          <>
-            <AgentName id={edge.from} /> ⇄ <AgentName id={edge.to} />
-          </>
-        )}
-        {agent && <AgentName id={agent} />}
-        {taskId && 'One task of '}
-        {taskAgent && <AgentName id={taskAgent} />}
-      </span>
-      <IconButton size="small" icon={X} label="Clear the filter" onClick={clearWireFilter} />
-    </span>
+    <Input
+      type="search"
+      className={styles.search}
+      aria-label="Search the envelopes"
+      placeholder="Search"
+      maxLength={MAX_SEARCH_CHARS}
+      value={typed}
+      onChange={({ target }) => setTyped(target.value)}
+    />
+  )
+}
+
+function Nothing({ span, filtered }: { span: WireSpan; filtered: boolean }) {
+  if (filtered) {
+    const actions = (
+      <>
+        <Button onClick={clearWireFilter}>Show all envelopes</Button>
+        {span === 'run' && <Button onClick={() => changeSpan('team')}>Look in all runs</Button>}
+      </>
+    )
+    return <EmptyState title="No envelope matches" action={actions} />
+  }
+  return (
+    <EmptyState icon={Cable} title="Nothing on the wire yet">
+      {span === 'outside'
+        ? 'While the team is served, callers’ requests that concern no task appear here: lists, and those that were refused.'
+        : 'Send a prompt. Every A2A request, reply and stream event between the agents appears here.'}
+    </EmptyState>
   )
 }

@@ -1,0 +1,68 @@
+import type { WireFilter, WirePage, WireQuery } from '../domain/wire.ts'
+import type { Store } from './store.ts'
+import { entryColumns, type StoredEntry, TROUBLE, toEntry, type WireEntry } from './wire-entry.ts'
+import { WireSearch } from './wire-search.ts'
+
+/** Journal entries that one statement may look at, which bounds its time however few of them match. */
+const WINDOW = 2000
+
+const CONDITIONS: Record<Exclude<keyof WireFilter, 'text'>, string> = {
+  edge: `exists (select 1 from tasks, json_each(senders) where tasks.id = task_id and agent = @to and value = @from)`,
+  agent: `@agent in (envelope ->> 'from', envelope ->> 'to')`,
+  taskId: 'task_id = @taskId',
+  requestSeq: `coalesce(envelope ->> 'requestSeq', seq) = @requestSeq`,
+  method: `envelope ->> 'method' = @method`,
+  state: `fact ->> 'state' = @state`,
+  troubled: `(${TROUBLE}) is not null`,
+}
+
+interface Reader {
+  withBodies?: boolean
+  budgetMs: number
+  /** Gets each match, with the text around it in a search. Returns whether it has room for more. */
+  take(entry: WireEntry, excerpt?: string): boolean
+}
+
+/** Goes through a query's envelopes until the reader is full, its time is up, or there are no more. */
+export function scanWire(store: Store, query: WireQuery, reader: Reader): Omit<WirePage<never>, 'content'> {
+  store.flush()
+  const { scope, filter = {}, cursor, backward = false } = query
+  const deadline = performance.now() + reader.budgetMs
+  const search = filter.text ? new WireSearch(filter.text, backward, cursor?.seams) : undefined
+  const newest = newestSeq(store)
+  const end = backward ? 0 : Math.min(newest, query.upTo ?? newest)
+  const [beyond, within, order] = backward ? ['<', '>=', 'desc'] : ['>', '<=', 'asc']
+  const conditions = Object.entries(CONDITIONS).flatMap(([name, sql]) => (filter[name as keyof WireFilter] ? sql : []))
+  const inScope =
+    'runId' in scope ? 'run_id = @runId' : 'exists (select 1 from runs where id = run_id and team_id = @teamId)'
+  const matches = store.sql<StoredEntry>(
+    `select ${entryColumns(Boolean(reader.withBodies || search))} from journal
+     where ${[inScope, 'envelope is not null', ...conditions].join(' and ')} and seq ${beyond} @seq and seq ${within} @stop
+     order by seq ${order}`,
+  )
+  const windowEnd = store.sql<{ seq: number }>(
+    `select seq from journal where ${'runId' in scope ? inScope : 'true'} and seq ${beyond} @seq
+     order by seq ${order} limit 1 offset ${WINDOW}`,
+  )
+
+  let seq = cursor?.seq ?? (backward ? newest + 1 : 0)
+  const stopHere = (done: boolean) => ({ cursor: { seq, seams: search && Object.fromEntries(search.seams) }, done })
+  while (backward ? seq > end : seq < end) {
+    if (performance.now() > deadline) return stopHere(false)
+    const reach = windowEnd.get({ ...scope, seq })?.seq ?? end
+    const stop = backward ? reach : Math.min(reach, end)
+    for (const stored of matches.iterate({ ...scope, ...filter, ...filter.edge, seq, stop })) {
+      const entry = toEntry(stored)
+      const excerpt = search?.find(entry)
+      const hasRoom = (search && excerpt === undefined) || reader.take(entry, excerpt)
+      seq = entry.seq
+      if (!hasRoom || performance.now() > deadline) return stopHere(false)
+    }
+    seq = stop
+  }
+  return stopHere(true)
+}
+
+export function newestSeq(store: Store): number {
+  return store.sql<{ seq: number | null }>('select max(seq) as seq from journal').get()?.seq ?? 0
+}
