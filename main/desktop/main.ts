@@ -6,6 +6,7 @@ import { app, dialog, Menu } from 'electron'
 import { messageOf, Refusal } from '../../agents/domain/refusal.ts'
 import { defaultDataDir, openWorkbench } from '../open-workbench.ts'
 import { createRouter } from '../rpc/router.ts'
+import { Serving } from '../server/serving.ts'
 import { registerAppScheme, serveRenderer } from './app-protocol.ts'
 import { pickTeam } from './dialogs.ts'
 import { systemKeychain } from './keychain.ts'
@@ -51,12 +52,13 @@ async function start(): Promise<void> {
   const workbench = openWorkbench({ dataDir, keychain: systemKeychain() })
   serveRenderer()
   const window = openWindow()
-  quitWithWindow(window, workbench)
+  const serving = new Serving(workbench)
+  quitWithWindow(window, workbench, serving)
 
   let startPath = team
   window.webContents.ipc.on('switchboard:port', ({ ports: [port] }) => {
     if (!port) return
-    const router = createRouter(workbench, { kind: 'desktop', startPath, pickTeam: () => pickTeam(window) })
+    const router = createRouter(workbench, { kind: 'desktop', startPath, serving, pickTeam: () => pickTeam(window) })
     // A later reload shows the team that is open by then.
     startPath = undefined
     new RPCHandler(router).upgrade(port)

@@ -1,10 +1,11 @@
 import { app, type BrowserWindow } from 'electron'
 import type { Workbench } from '../../agents/workbench.ts'
+import type { Serving } from '../server/serving.ts'
 import { confirmQuit } from './dialogs.ts'
 import { REPORTED_FAILURE } from './runtime.ts'
 
 /** Closing the window ends the program, on macOS too: nothing spends money with no window to show it. */
-export function quitWithWindow(window: BrowserWindow, workbench: Workbench): void {
+export function quitWithWindow(window: BrowserWindow, workbench: Workbench, serving: Serving): void {
   let agreed = false
   let asking = false
 
@@ -29,6 +30,7 @@ export function quitWithWindow(window: BrowserWindow, workbench: Workbench): voi
   app.once('will-quit', async (event) => {
     event.preventDefault()
     try {
+      await serving.close()
       await workbench.close()
       app.exit()
     } catch (error) {

@@ -5,8 +5,11 @@ import type { RunView } from '../../agents/domain/run-view.ts'
 import type { TeamFile } from '../../agents/domain/team-file.ts'
 import { endpointOf } from '../../agents/models/endpoint.ts'
 import type { Workbench } from '../../agents/workbench.ts'
+import type { Serving } from '../server/serving.ts'
 import { contract } from './contract.ts'
+import { directoryRouter } from './directory-router.ts'
 import { batches } from './feed.ts'
+import { servingRouter } from './serving-router.ts'
 import { wireRouter } from './wire-router.ts'
 
 const FRAME_MS = 16
@@ -14,6 +17,7 @@ const CHANGES_MS = 200
 
 export interface Host {
   kind: 'desktop' | 'browser'
+  serving: Serving
   startPath?: string
   pickTeam?: () => Promise<string | null>
 }
@@ -137,6 +141,8 @@ export function createRouter(workbench: Workbench, host: Host) {
       change: os.callers.change.handler(({ input }) => callers.change(input.name, input)),
       revoke: os.callers.revoke.handler(({ input }) => callers.revoke(input.name)),
     },
+    serving: servingRouter(host.serving),
+    directory: directoryRouter(workbench),
     wire: wireRouter(workbench),
   })
 }
