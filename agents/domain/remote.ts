@@ -46,3 +46,18 @@ export interface DirectoryEntry {
   dialect: Dialect
   endpoint?: string
 }
+
+export function isLoopback(hostname: string): boolean {
+  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname)
+}
+
+/**
+ * An interface's address as a URL; undefined if it is none, or holds a password. gRPC's usual `host:port` means TLS,
+ * except on this machine.
+ */
+export function addressOf(text: string): URL | undefined {
+  const bare = /^[^/\s]+:\d+$/.test(text)
+  const url = URL.parse(bare ? `http://${text}` : text.replace(/^grpc(s?):/, 'http$1:'))
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) return undefined
+  return bare && !isLoopback(url.hostname) ? new URL(`https://${text}`) : url
+}

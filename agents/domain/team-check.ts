@@ -1,3 +1,4 @@
+import { addressOf } from './remote.ts'
 import { handlerInputs, parsePattern } from './skill-match.ts'
 import { type Agent, modelOf, PROVIDERS, type Skill, type Team } from './team.ts'
 import type { Problem } from './team-file.ts'
@@ -25,6 +26,7 @@ export function checkTeam(team: Team): Problem[] {
     if (problems.filter(({ severity }) => severity === 'error').length >= MAX_PROBLEMS) break
     problems.push(
       ...checkModel(team, id, agent),
+      ...checkRemote(id, agent),
       ...checkEdges(team, id, agent, 'connections'),
       ...checkEdges(team, id, agent, 'then'),
       ...agent.tools.flatMap((tool, index) => checkName('tool', tool, team.tools, ['agents', id, 'tools', index])),
@@ -91,6 +93,34 @@ function checkModel(team: Team, id: string, agent: Agent): Problem[] {
   }
   if (model.provider !== 'openai-compatible' || Object.hasOwn(team.models, agent.model ?? '')) return []
   return [error(at, `"${agent.model}" has no address.`, 'Add it under "models" with a baseUrl, and name it here.')]
+}
+
+function checkRemote(id: string, agent: Agent): Problem[] {
+  const at = (key: string) => ['agents', id, key]
+  const { url, endpoint, dialect, binding = 'JSONRPC' } = agent
+  if (!url) {
+    return (['tokenEnv', 'endpoint', 'binding', 'dialect'] as const)
+      .filter((key) => agent[key] !== undefined)
+      .map((key) =>
+        error(at(key), `"${id}" has "${key}" but no "url".`, `Add the remote agent's url, or remove "${key}".`),
+      )
+  }
+  const problems = (['skills', 'connections', 'tools'] as const)
+    .filter((key) => agent[key].length > 0)
+    .map((key): Problem => {
+      const message = `"${id}" is remote, so its "${key}" are not used.`
+      return { severity: 'warning', at: at(key), message, fix: 'Remove them, or move them to a local agent.' }
+    })
+  if (endpoint !== undefined && !addressOf(endpoint)) {
+    const fix = 'Give an http:// or https:// address without a password, or host:port for gRPC.'
+    problems.push(error(at('endpoint'), `The endpoint of "${id}" is not an address.`, fix))
+  }
+  if (dialect === 'early' && binding !== 'JSONRPC') {
+    problems.push(
+      error(at('binding'), `The early dialect has no ${binding} binding.`, 'Remove "binding" or "dialect".'),
+    )
+  }
+  return problems
 }
 
 function checkEdges(team: Team, id: string, agent: Agent, kind: 'connections' | 'then'): Problem[] {

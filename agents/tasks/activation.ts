@@ -1,8 +1,9 @@
 import type { Artifact } from '../domain/a2a.ts'
 import type { Fact, Facts } from '../domain/events.ts'
 import { Pause } from '../domain/refusal.ts'
-import type { Answer, Wait } from '../domain/task-state.ts'
+import type { Answer, EndState, Wait } from '../domain/task-state.ts'
 import { type Agent, agentIn } from '../domain/team.ts'
+import type { LoadedTeam } from '../domain/team-file.ts'
 import { type Payer, walletOf } from '../ledger/accounts.ts'
 import type { Journal } from '../store/journal.ts'
 import type { Store } from '../store/store.ts'
@@ -18,6 +19,21 @@ export interface Runtime extends Dispatcher {
   journal: Journal
   lifecycle: Lifecycle
   stop(activation: Activation, status: Status): void
+}
+
+/** Thrown by work whose ending was decided elsewhere, as a remote agent's is. */
+export class Ending extends Error {
+  override readonly name = 'Ending'
+  readonly state: EndState
+
+  constructor(state: EndState, reason: string) {
+    super(reason)
+    this.state = state
+  }
+}
+
+export function payerOf(loaded: LoadedTeam, { runId, taskId, agent, caller, senders }: TaskRecord): Payer {
+  return { wallet: walletOf(loaded, agent), runId, taskId, caller, askedBy: senders[0] }
 }
 
 // One reason for all: making an error for each task that ends would cost more than the rest of ending it.
@@ -63,14 +79,7 @@ export class Activation {
   }
 
   get payer(): Payer {
-    const { runId, taskId, agent, senders } = this.task
-    return {
-      wallet: walletOf(this.run.loaded, agent),
-      runId,
-      taskId,
-      caller: this.run.record.caller,
-      askedBy: senders[0],
-    }
+    return payerOf(this.run.loaded, this.task)
   }
 
   /** Does something once for the life of the task. The result must survive JSON. Real waiting goes in `attempt`. */

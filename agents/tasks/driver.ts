@@ -3,11 +3,14 @@ import { callerNameOf } from '../domain/serving.ts'
 import { hasEnded } from '../domain/task-state.ts'
 import { agentIn } from '../domain/team.ts'
 import type { Ledger } from '../ledger/ledger.ts'
+import type { HeldRun, Remotes } from '../remote/remotes.ts'
 import type { Journal } from '../store/journal.ts'
 import type { Store } from '../store/store.ts'
-import { Activation, type Runtime } from './activation.ts'
+import type { TeamVersions } from '../teams/team-versions.ts'
+import { Activation, Ending, type Runtime } from './activation.ts'
 import type { ActiveRun } from './active-run.ts'
 import type { Lifecycle, NewTask, Status } from './lifecycle.ts'
+import type { RunTable } from './run-table.ts'
 import type { TaskRecord, TaskTable } from './task-table.ts'
 
 /** What an agent does with a task. It completes when this resolves, and fails or is rejected when this throws. */
@@ -19,6 +22,9 @@ export interface DriverParts {
   lifecycle: Lifecycle
   tasks: TaskTable
   ledger: Ledger
+  remotes: Remotes
+  runs: RunTable
+  versions: TeamVersions
 }
 
 /** Sets tasks working and stops them. In a run that this process owns, a task is `working` exactly while it is here. */
@@ -28,6 +34,7 @@ export class Driver implements Runtime {
   readonly tasks: TaskTable
   readonly ledger: Ledger
   readonly store: Store
+  readonly #parts: DriverParts
   readonly #work: Work
   readonly #active = new Map<string, Activation>()
 
@@ -37,6 +44,7 @@ export class Driver implements Runtime {
     this.tasks = parts.tasks
     this.ledger = parts.ledger
     this.store = parts.store
+    this.#parts = parts
     this.#work = work
   }
 
@@ -60,9 +68,9 @@ export class Driver implements Runtime {
   }
 
   /** Ends a task from outside, and all that is open under it. */
-  end(taskId: string, status: Status): void {
+  end(taskId: string, status: Status, run?: ActiveRun): void {
     const task = this.#active.get(taskId)?.task ?? this.tasks.get(taskId)
-    if (!hasEnded(task.state)) this.#settle(task, status)
+    if (!hasEnded(task.state)) this.#settle(task, status, run)
   }
 
   /** Drops all work without writing, as a crash would. */
@@ -85,18 +93,20 @@ export class Driver implements Runtime {
       )
   }
 
-  #settle(task: TaskRecord, status: Status): void {
+  #settle(task: TaskRecord, status: Status, within?: ActiveRun): void {
     const activation = this.#active.get(task.taskId)
+    const run = activation?.run ?? within
     this.#active.delete(task.taskId)
     const leaveRun = activation?.drop()
     try {
       this.store.write(() => {
         if (hasEnded(status.state) && (activation?.children.mayBeOpen ?? true)) {
           const text = status.state === 'canceled' ? status.text : 'The task that asked for this has ended.'
-          for (const child of this.tasks.openChildren(task)) this.end(child.taskId, { state: 'canceled', text })
+          for (const child of this.tasks.openChildren(task)) this.end(child.taskId, { state: 'canceled', text }, run)
         }
         if (status.state === 'canceled') this.lifecycle.cancel(task, status.text ?? 'Stopped.')
         else this.lifecycle.change(task, status)
+        if (task.outside && hasEnded(status.state)) this.#recall(task, run ?? this.#unheldRun(task))
       })
       this.#tellParent(task)
     } catch (error) {
@@ -107,12 +117,24 @@ export class Driver implements Runtime {
     }
   }
 
+  /** However a remote agent's task ends here, it must not go on over there. */
+  #recall(task: TaskRecord, run: HeldRun): void {
+    if (agentIn(run.loaded.team, task.agent).url) this.#parts.remotes.cancel(run, task)
+  }
+
+  /** For a task that is ended with no run at hand. Its cancel is then awaited only when the workbench closes. */
+  #unheldRun({ runId }: TaskRecord): HeldRun {
+    const { runs, versions } = this.#parts
+    return { loaded: versions.load(runs.get(runId).teamHash), enter: () => () => {} }
+  }
+
   #tellParent(task: TaskRecord): void {
     if (task.parentId) this.#active.get(task.parentId)?.children.changed(task)
   }
 }
 
 function statusFor(error: unknown): Status {
+  if (error instanceof Ending) return { state: error.state, text: error.message }
   if (error instanceof Refusal) return { state: error.code === 'rejected' ? 'rejected' : 'failed', text: error.message }
   console.error(error)
   return { state: 'failed', text: `Switchboard has a bug: ${messageOf(error)}` }

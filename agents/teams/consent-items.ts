@@ -1,5 +1,6 @@
 import { realpathSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
+import { addressOf } from '../domain/remote.ts'
 import type { ModelSpec, Team } from '../domain/team.ts'
 import type { ConsentItem } from '../domain/team-file.ts'
 import { skillFiles } from './skill-files.ts'
@@ -38,8 +39,9 @@ export function consentItems(team: Team, path: string): ConsentItem[] {
     ...Object.values(team.models).flatMap(({ provider, apiKeyEnv, baseUrl }) =>
       sendKey(apiKeyEnv ?? HOMES[provider]?.variables[0], baseUrl ?? HOMES[provider]?.origin),
     ),
-    ...Object.values(team.agents).flatMap(({ page, tokenEnv, url }) => [
+    ...Object.values(team.agents).flatMap(({ page, tokenEnv, url, endpoint }) => [
       ...sendKey(tokenEnv, url),
+      ...sendKey(tokenEnv, endpoint && addressOf(endpoint)?.href),
       ...(page === undefined || /^https?:/.test(page) ? [] : read('page', page)),
     ]),
   ]

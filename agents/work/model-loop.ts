@@ -6,11 +6,13 @@ import type { ChatMessage, ModelRequest, Turn } from '../models/model.ts'
 import type { Activation } from '../tasks/activation.ts'
 import type { Output } from './output.ts'
 import { systemPrompt } from './prompt.ts'
+import type { RemoteCards } from './remote-cards.ts'
 import { parseArguments, QUESTION_TOOL, Toolbox } from './toolbox.ts'
 
 export interface Thinker {
   meter: Meter
   spec: ModelSpec
+  cards: RemoteCards
 }
 
 /** Lets the model call tools until it answers. Turns and calls are steps, so a task that wakes pays for none again. */
@@ -21,7 +23,7 @@ export async function runModelLoop(
   output: Output,
 ): Promise<Artifact[]> {
   const { agent, task } = activation
-  const toolbox = new Toolbox(activation)
+  const toolbox = new Toolbox(activation, thinker.cards)
   const request = {
     system: systemPrompt(activation),
     messages,

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import { type Artifact, type Part, readableText, textOf } from '../domain/a2a.ts'
 import type { Activation } from '../tasks/activation.ts'
 import { ArtifactSet } from '../tasks/artifact-set.ts'
@@ -38,6 +39,16 @@ export class Output {
     this.#made.add(artifact, appends)
     if (this.#withheld) this.#activation.record({ type: 'draft', append: appends, text: readableText(artifact.parts) })
     else this.#activation.emit(artifact, appends, lastChunk)
+  }
+
+  /** Takes over what was made before the task last woke, so that chunks can add to it. Nothing is sent twice. */
+  adopt(artifacts: readonly Artifact[]): void {
+    const sent = new Map(this.#activation.artifacts.list().map(({ artifactId, parts }) => [artifactId, parts]))
+    for (const artifact of artifacts) {
+      this.#made.add(artifact, false)
+      if (this.#withheld || isDeepStrictEqual(sent.get(artifact.artifactId), artifact.parts)) continue
+      this.#activation.emit(artifact, false, false)
+    }
   }
 
   /** Closes the answer with what was not streamed, and gives all that was made. */

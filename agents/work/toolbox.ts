@@ -7,6 +7,7 @@ import { ask } from './ask.ts'
 import { delegate, describeFailure, obstacleToDelegating } from './delegate.ts'
 import { partsFrom } from './output.ts'
 import { renderParts } from './prompt.ts'
+import { quoteCard, type RemoteCards } from './remote-cards.ts'
 
 const ASK = 'ask_'
 export const QUESTION_TOOL = 'request_input'
@@ -36,12 +37,14 @@ function textTool(
   }
 }
 
-function askTool(activation: Activation, { to, use }: Connection): Tool {
+function askTool(activation: Activation, { to, use }: Connection, cards: RemoteCards): Tool {
   const target = activation.agentOf(to)
   const skills = target.skills.map(({ description, patterns }) =>
     [description, ...patterns.map((pattern) => `Say exactly: "${pattern}"`)].filter(Boolean).join(' '),
   )
-  const description = [`Ask ${agentName(to, target)}.`, use && `Use for: ${use}`, target.description, ...skills]
+  const card = cards.get(to)
+  const about = card ? [quoteCard(to, card)] : skills
+  const description = [`Ask ${agentName(to, target)}.`, use && `Use for: ${use}`, target.description, ...about]
   const hint = 'The whole request. This agent sees nothing else of your conversation.'
   const spec = { name: ASK + to, description: description.filter(Boolean).join('\n'), field: 'message', hint }
   const tool = textTool(spec, async (text, key) => {
@@ -66,9 +69,9 @@ export class Toolbox {
   readonly specs: ToolSpec[]
   readonly #tools: Map<string, Tool>
 
-  constructor(activation: Activation) {
+  constructor(activation: Activation, cards: RemoteCards) {
     const { connections, questions } = activation.agent
-    const tools = connections.map((connection) => askTool(activation, connection))
+    const tools = connections.map((connection) => askTool(activation, connection, cards))
     if (questions) tools.push(questionTool(activation))
     this.#tools = new Map(tools.map((tool) => [tool.spec.name, tool]))
     this.specs = tools.flatMap((tool) => (tool.hidden ? [] : tool.spec))

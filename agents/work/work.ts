@@ -3,20 +3,23 @@ import { Refusal } from '../domain/refusal.ts'
 import { claimSkill } from '../domain/skill-match.ts'
 import { agentName, type ModelSpec, modelOf, type Team } from '../domain/team.ts'
 import type { Meter } from '../models/meter.ts'
+import type { Remotes } from '../remote/remotes.ts'
 import type { SkillRunner } from '../skills/skill-runner.ts'
 import type { SettingsTable } from '../store/settings.ts'
 import type { Activation } from '../tasks/activation.ts'
 import type { TaskTable } from '../tasks/task-table.ts'
-import { getApproval } from './ask.ts'
+import { ask, getApproval } from './ask.ts'
 import { runModelLoop } from './model-loop.ts'
 import { Output } from './output.ts'
 import { runPipeline } from './pipeline.ts'
 import { conversation } from './prompt.ts'
+import { remoteCards } from './remote-cards.ts'
 import { routeBySkill } from './route.ts'
 import { runSkill } from './run-skill.ts'
 
 export interface Means {
   meter: Meter
+  remotes: Remotes
   skills: SkillRunner
   settings: SettingsTable
   tasks: TaskTable
@@ -38,16 +41,25 @@ export async function work(means: Means, activation: Activation): Promise<void> 
 
 async function makeOutput(means: Means, activation: Activation, output: Output): Promise<Artifact[]> {
   const { agent, task, run } = activation
-  if (agent.url || agent.page || agent.tools.length > 0) {
-    throw new Refusal('unsupported', 'This version cannot run remote agents, page agents or tools.')
+  if (agent.url) {
+    return means.remotes.call(activation, {
+      emit: (chunk, append, lastChunk) => output.add(chunk, append, lastChunk),
+      adopt: (artifacts) => output.adopt(artifacts),
+      ask: (key, question) => ask(activation, key, question),
+    })
+  }
+  if (agent.page || agent.tools.length > 0) {
+    throw new Refusal('unsupported', 'This version cannot run page agents or tools.')
   }
   const routes = agent.model === 'none' && agent.connections.length > 0
   const claim = claimOwn(activation, routes)
   if (claim) return runSkill(activation, means.skills, claim, output)
   const spec = resolveModel(run.loaded.team, task.agent, means.settings)
-  if (!spec) return routeBySkill(activation)
+  if (!spec) return routeBySkill(activation, means.remotes)
   const messages = conversation(task, means.tasks.earlierInContext(task))
-  return runModelLoop(activation, { meter: means.meter, spec }, messages, output)
+  const targets = agent.connections.map(({ to }) => to)
+  const cards = await remoteCards(activation, means.remotes, targets)
+  return runModelLoop(activation, { meter: means.meter, spec, cards }, messages, output)
 }
 
 /** A router passes on a call of a skill that it does not have itself. */
