@@ -1,5 +1,4 @@
 import { isJsonObject, type Json } from './a2a.ts'
-import type { EnvelopeRow } from './events.ts'
 import { callerNameOf } from './serving.ts'
 import type { EnvelopeDetail } from './wire.ts'
 
@@ -15,8 +14,6 @@ const CONTROL = /\p{Cc}/u
 /** Linux takes 128 kB in one argument, and a character has up to three bytes. */
 const MAX_ARGUMENT_CHARS = 40_000
 
-type Sent = Pick<EnvelopeDetail, 'body' | 'carriage'> & { row: Pick<EnvelopeRow, 'kind' | 'from' | 'to'> }
-
 const quote = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`
 const quoteWithToken = (text: string) =>
   text
@@ -28,7 +25,7 @@ const quoteWithToken = (text: string) =>
  * A request as a command for a POSIX shell, with `$TOKEN` for its credential. One that was sent to an agent of ours is
  * aimed at `servedUrl`. Undefined for what curl cannot send.
  */
-export function curlOf({ row, body, carriage }: Sent, servedUrl: string): string | undefined {
+export function curlOf({ row, body, carriage }: EnvelopeDetail, servedUrl: string): string | undefined {
   if (row.kind !== 'request' || carriage?.binding === 'GRPC') return undefined
   const url = URL.parse(carriage?.url ?? `/agents/${encodeURIComponent(row.to)}/a2a`, servedUrl)
   if (!url || !/^https?:$/.test(url.protocol)) return undefined

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { foldChunks } from '../../agents/domain/wire.ts'
 import { asks, openDesk } from '../support/desk.ts'
