@@ -1,7 +1,7 @@
 import { isChunk, literalPattern } from '../domain/wire.ts'
 import { chunkText, type WireEntry } from './wire-entry.ts'
 
-const BEFORE_CHARS = 24
+const BEFORE_CHARS = 9
 const AFTER_CHARS = 120
 
 /** Looks for a text in envelopes that are given to it in order, forward or backward. */

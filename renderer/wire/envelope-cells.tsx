@@ -23,12 +23,17 @@ export function EnvelopeCells({ line, startedAt, paired, sought, onToggle }: Env
   const inTask = useSelection(({ taskId }) => taskId === row.taskId)
   const Chevron = open ? ChevronDown : ChevronRight
   return (
-    <div className={styles.cells} data-in-task={inTask || undefined} data-paired={paired || undefined}>
+    <div
+      className={styles.cells}
+      data-type={line.type}
+      data-in-task={inTask || undefined}
+      data-paired={paired || undefined}
+    >
       <span className={styles.time} title={`#${row.seq}, ${new Date(row.at).toLocaleString()}`}>
         {formatMoment(row.at, startedAt)}
       </span>
       <span className={styles.route}>{line.type === 'row' && <Route from={row.from} to={row.to} />}</span>
-      <span className={styles.method} data-kind={row.kind} data-type={line.type} title={row.kind}>
+      <span className={styles.method} data-kind={row.kind} title={row.kind}>
         {row.fold ? (
           // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/noStaticElementInteractions: the list has the keys
           <span
@@ -45,6 +50,7 @@ export function EnvelopeCells({ line, startedAt, paired, sought, onToggle }: Env
         ) : (
           <span>{row.method}</span>
         )}
+        {row.state && row.kind !== 'request' && <StateIcon state={row.state} size={12} />}
         <TroubleMark trouble={row.trouble} />
       </span>
       <span className={styles.summary}>

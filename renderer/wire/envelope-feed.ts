@@ -58,13 +58,16 @@ export class EnvelopeFeed {
 
   async #read(): Promise<void> {
     const { scope, filter, fromEnd } = this.#source
-    if (fromEnd && !this.#ahead) {
+    // Left open under steady traffic, the list would grow for ever, so it starts again from the end.
+    if (fromEnd && (!this.#ahead || this.#rows.length > this.#wanted + ROWS_FROM_START)) {
       const seq = await api.wire.newestSeq()
+      this.#rows = []
       this.#ahead = { seq }
       this.#behind = { seq: seq + 1 }
     }
     while (this.#behind && this.#rows.length < this.#wanted && !this.#stopped) {
-      const page = await api.wire.page({ scope, filter, cursor: this.#behind, backward: true, limit: ROWS_FROM_END })
+      const limit = Math.min(PAGE, this.#wanted - this.#rows.length)
+      const page = await api.wire.page({ scope, filter, cursor: this.#behind, backward: true, limit })
       this.#behind = page.done ? undefined : page.cursor
       this.#join(page.content, this.#rows)
     }

@@ -4,6 +4,7 @@ import type { Json } from '../../agents/domain/a2a.ts'
 import { curlOf } from '../../agents/domain/curl.ts'
 import type { EnvelopeRow } from '../../agents/domain/events.ts'
 import { findMessage } from '../../agents/domain/resend.ts'
+import { callerNameOf } from '../../agents/domain/serving.ts'
 import type { EnvelopeDetail } from '../../agents/domain/wire.ts'
 import { api } from '../api.ts'
 import { CopyButton } from '../run/copy-button.tsx'
@@ -54,7 +55,7 @@ function One({ seq, listed, sought }: EnvelopePaneProps) {
         <h3>
           {row?.method} <span>{`${row?.kind ?? ''} #${seq}`}</span>
         </h3>
-        {row?.kind === 'request' && findMessage(body) && (
+        {row?.kind === 'request' && callerNameOf(row.to) === undefined && findMessage(body) && (
           <IconButton
             size="small"
             icon={PencilLine}
