@@ -1,4 +1,5 @@
 import { CSPProvider } from '@base-ui/react/csp-provider'
+import { RemoteDialog } from './remote/remote-dialog.tsx'
 import { SettingsDialogs } from './settings/settings-dialogs.tsx'
 import { Boundary } from './shell/boundary.tsx'
 import styles from './shell/shell.module.css'
@@ -16,6 +17,7 @@ export function App() {
           <Workspace />
           <TeamDialogs />
           <SettingsDialogs />
+          <RemoteDialog />
         </Boundary>
       </div>
       <Toasts />

@@ -2,20 +2,19 @@ import { Handle, type NodeProps, Position } from '@xyflow/react'
 import { ArrowRight, CircleAlert, ShieldCheck, TriangleAlert } from 'lucide-react'
 import { memo } from 'react'
 import { useShallow } from 'zustand/react/shallow'
-import { formatCost } from '../../agents/domain/cost.ts'
-import { formatUsd } from '../../agents/domain/money.ts'
 import { type AgentDoc, agentName, entryOf, modelOf } from '../../agents/domain/team.ts'
-import { useWallets } from '../ledger/wallet-store.ts'
+import { useKnownDialect } from '../remote/directory-store.ts'
+import { dialectName, dialectOf } from '../remote/remote-agent.ts'
 import { useRun } from '../run/run-store.ts'
 import { useSettings } from '../settings/settings-store.ts'
 import { agentOf } from '../team/agent-edits.ts'
 import { VIAS } from '../team/edge-edits.ts'
 import { problemsOf, useTeam } from '../team/team-store.ts'
 import { Avatar } from '../ui/avatar.tsx'
-import { Meter } from '../ui/meter.tsx'
 import { StateLabel } from '../ui/state.tsx'
 import styles from './agent-node.module.css'
 import handles from './handles.module.css'
+import { Money } from './node-money.tsx'
 import { nodeStatus } from './node-status.ts'
 
 // React Flow also passes the position, which changes on every frame of a drag and is nothing to the card.
@@ -31,12 +30,12 @@ const AgentCard = memo(function AgentCard({ id, connectable }: { id: string; con
   return (
     <div className={styles.card}>
       <div className={styles.head}>
-        <Avatar id={id} name={name} />
+        <Avatar id={id} name={name} remote={agent.url !== undefined} />
         <div className={styles.titles}>
           <div className={styles.name} title={name}>
             {name}
           </div>
-          <ModelLine agent={agent} />
+          {agent.url ? <RemoteLine agent={agent} url={agent.url} /> : <ModelLine agent={agent} />}
         </div>
         {agent.approve && (
           <span
@@ -52,7 +51,7 @@ const AgentCard = memo(function AgentCard({ id, connectable }: { id: string; con
       </div>
       {isEntry && <span className={styles.entry}>Entry</span>}
       <Activity id={id} description={agent.description} />
-      <Money id={id} />
+      <Money id={id} remote={agent.url !== undefined} />
       {VIAS.map((via) => (
         <Handle
           key={via}
@@ -100,6 +99,16 @@ function ModelLine({ agent }: { agent: AgentDoc }) {
   )
 }
 
+function RemoteLine({ agent, url }: { agent: AgentDoc; url: string }) {
+  const known = useKnownDialect(url)
+  const dialect = dialectOf(agent) ?? known
+  return (
+    <div className={styles.model} title={url}>
+      remote · {dialect ? dialectName(dialect) : URL.parse(url)?.host}
+    </div>
+  )
+}
+
 function ProblemMark({ id }: { id: string }) {
   const { text, isError } = useTeam(
     useShallow((state) => {
@@ -132,34 +141,6 @@ function Activity({ id, description }: { id: string; description?: string }) {
       <div className={styles.words} data-streaming={streaming}>
         <span>{state === 'idle' ? description : words.replace(/[#*`|]+|-{3,}/g, '')}</span>
       </div>
-    </div>
-  )
-}
-
-function Money({ id }: { id: string }) {
-  const spend = useRun(({ run }) => run?.agents[id]?.spend)
-  const earnedNano = useRun(({ run }) => run?.agents[id]?.feesEarnedNano ?? 0)
-  const wallet = useWallets(({ wallets }) => wallets[id])
-  const totalNano = wallet ? wallet.budgetNano + wallet.addedNano : 0
-  return (
-    <div className={styles.money}>
-      <span className={styles.cost} title="Its own model cost in this run">
-        {spend ? formatCost(spend) : '–'}
-        {earnedNano > 0 && (
-          <span className={styles.earned} title="Fees earned in this run">
-            {' '}
-            +{formatUsd(earnedNano)} fees
-          </span>
-        )}
-      </span>
-      {wallet && (
-        <Meter
-          label="Wallet"
-          value={totalNano - wallet.leftNano}
-          max={totalNano}
-          text={`${formatUsd(wallet.leftNano)} left of ${formatUsd(totalNano)}`}
-        />
-      )}
     </div>
   )
 }

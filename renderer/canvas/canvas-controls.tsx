@@ -13,11 +13,13 @@ const colorOf = (node: Node) => agentColor(node.id)
 
 interface ControlsProps {
   agents: number
+  /** The user has chosen a zoom of their own. */
+  onZoom: () => void
   onFit: () => void
   onTidy: () => void
 }
 
-export const CanvasControls = memo(function CanvasControls({ agents, onFit, onTidy }: ControlsProps) {
+export const CanvasControls = memo(function CanvasControls({ agents, onZoom, onFit, onTidy }: ControlsProps) {
   const flow = useReactFlow()
   const percent = useViewportStore(({ transform }) => Math.round(transform[2] * 100))
   const editable = useTeam(isEditable)
@@ -26,17 +28,17 @@ export const CanvasControls = memo(function CanvasControls({ agents, onFit, onTi
   return (
     <>
       <Panel position="bottom-left" className={styles.controls} role="group" aria-label="View">
-        <IconButton size="small" icon={Minus} label="Zoom out" onClick={() => flow.zoomOut()} />
+        <IconButton size="small" icon={Minus} label="Zoom out" onClick={() => flow.zoomOut().then(onZoom)} />
         <Button
           size="small"
           variant="ghost"
           className={styles.percent}
           title="Zoom to 100%"
-          onClick={() => flow.zoomTo(1)}
+          onClick={() => flow.zoomTo(1).then(onZoom)}
         >
           {percent}%
         </Button>
-        <IconButton size="small" icon={Plus} label="Zoom in" onClick={() => flow.zoomIn()} />
+        <IconButton size="small" icon={Plus} label="Zoom in" onClick={() => flow.zoomIn().then(onZoom)} />
         <Button size="small" variant="ghost" title="Bring every agent into view" onClick={onFit}>
           Fit
         </Button>

@@ -10,11 +10,10 @@ import {
   Trash2,
   Workflow,
 } from 'lucide-react'
-import { PALETTE_SECTIONS } from '../palette/templates.ts'
+import { addTemplate, TEMPLATES } from '../palette/templates.ts'
 import { useSelection } from '../shell/selection.ts'
 import type { Point } from '../team/agent-edits.ts'
 import {
-  addAgent,
   canPaste,
   copySelection,
   cutSelection,
@@ -78,9 +77,9 @@ export function CanvasMenu({ place, onTidy }: { place?: Point; onTidy: () => voi
   }
   return (
     <>
-      {PALETTE_SECTIONS.flatMap((section) => section.templates).map((template) => (
-        <MenuItem key={template.id} icon={template.icon} onClick={() => addAgent(template.id, template.agent, place)}>
-          Add {template.label.toLowerCase()}
+      {TEMPLATES.map((template) => (
+        <MenuItem key={template.id} icon={template.icon} onClick={() => addTemplate(template, place)}>
+          Add {template.label.replace(/^./, (first) => first.toLowerCase())}
         </MenuItem>
       ))}
       <MenuSeparator />

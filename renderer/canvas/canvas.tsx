@@ -1,3 +1,5 @@
+import { CallerEdge, showCallEnvelopes } from './caller-edge.tsx'
+import { CallerNode } from './caller-node.tsx'
 import '@xyflow/react/dist/base.css'
 import {
   Background,
@@ -14,7 +16,7 @@ import {
 import { FileWarning, MousePointerClick } from 'lucide-react'
 import { type DragEvent, type MouseEvent, useCallback, useRef, useState } from 'react'
 import type { TeamDoc } from '../../agents/domain/team.ts'
-import { findTemplate, TEMPLATE_DRAG } from '../palette/templates.ts'
+import { addTemplate, findTemplate, TEMPLATE_DRAG } from '../palette/templates.ts'
 import {
   clearSelection,
   type EdgeRef,
@@ -24,7 +26,7 @@ import {
   useSelection,
 } from '../shell/selection.ts'
 import type { Point } from '../team/agent-edits.ts'
-import { addAgent, connect, inspectAgent, tidy } from '../team/commands.ts'
+import { connect, inspectAgent, tidy } from '../team/commands.ts'
 import { NODE_SIZE } from '../team/layout.ts'
 import { isEditable, useTeam } from '../team/team-store.ts'
 import { EmptyState } from '../ui/empty-state.tsx'
@@ -38,8 +40,8 @@ import { FIT, MIN_ZOOM, useFraming } from './use-framing.ts'
 import { useGraph } from './use-graph.ts'
 import { useShortcuts } from './use-shortcuts.ts'
 
-const NODE_TYPES = { agent: AgentNode }
-const EDGE_TYPES = { team: TeamEdge }
+const NODE_TYPES = { agent: AgentNode, caller: CallerNode }
+const EDGE_TYPES = { team: TeamEdge, caller: CallerEdge }
 const MULTI_SELECT_KEYS = ['Shift', 'Control', 'Meta']
 /** Below this, small text cannot be read, and drawing it would be most of a large team's frame. */
 const FAR_ZOOM = 0.35
@@ -66,22 +68,25 @@ export function Canvas() {
 const viaOf = (handleId?: string | null): EdgeRef['via'] => (handleId === 'then' ? 'then' : 'connection')
 
 function agentAt(element: EventTarget | null): string | undefined {
-  return element instanceof Element ? element.closest<HTMLElement>('.react-flow__node')?.dataset.id : undefined
+  return element instanceof Element ? element.closest<HTMLElement>('.react-flow__node-agent')?.dataset.id : undefined
 }
 
-const onNodeClick: NodeMouseHandler = (event) => {
-  if (!event.shiftKey && !event.ctrlKey && !event.metaKey) showRightTab('agent')
+const onNodeClick: NodeMouseHandler = (event, { type }) => {
+  if (type === 'agent' && !event.shiftKey && !event.ctrlKey && !event.metaKey) showRightTab('agent')
 }
-const onNodeContextMenu: NodeMouseHandler = (_, { id }) => {
-  if (!useSelection.getState().agentIds.includes(id)) selectAgents([id])
+const onNodeContextMenu: NodeMouseHandler = (_, { id, type }) => {
+  if (type !== 'agent') clearSelection()
+  else if (!useSelection.getState().agentIds.includes(id)) selectAgents([id])
 }
-const onEdgeClick = (_: MouseEvent, { data }: FlowEdge) => data && selectEdge(data.edge)
+const onEdgeClick = (_: MouseEvent, { id, data }: FlowEdge) =>
+  data?.edge ? selectEdge(data.edge) : showCallEnvelopes(id)
 
 function Flow({ doc }: { doc: TeamDoc }) {
   const flow = useReactFlow()
   const editable = useTeam(isEditable)
   const graph = useGraph(doc)
-  const fit = useFraming(graph.nodes)
+  const { fit, release } = useFraming(graph.nodes)
+  const agents = Object.keys(doc.agents ?? {}).length
   const isFar = useViewportStore(({ transform }) => transform[2] < FAR_ZOOM)
   const frame = useRef<HTMLElement>(null)
   const [menuPlace, setMenuPlace] = useState<Point>()
@@ -111,7 +116,7 @@ function Flow({ doc }: { doc: TeamDoc }) {
   function onDrop(event: DragEvent) {
     const template = findTemplate(event.dataTransfer.getData(TEMPLATE_DRAG))
     if (!template) return
-    addAgent(template.id, template.agent, placeAt(event))
+    addTemplate(template, placeAt(event))
     frame.current?.focus()
   }
 
@@ -150,6 +155,7 @@ function Flow({ doc }: { doc: TeamDoc }) {
         multiSelectionKeyCode={MULTI_SELECT_KEYS}
         selectionMode={SelectionMode.Partial}
         proOptions={PRO_OPTIONS}
+        onMove={(event) => event && release()}
         onConnectStart={onConnectStart}
         onConnectEnd={onConnectEnd}
         onNodeClick={onNodeClick}
@@ -160,8 +166,8 @@ function Flow({ doc }: { doc: TeamDoc }) {
         onPaneContextMenu={clearSelection}
       >
         <Background gap={22} size={1.5} />
-        {graph.nodes.length > 0 && <CanvasControls agents={graph.nodes.length} onFit={fit} onTidy={tidyAndFit} />}
-        {graph.nodes.length > 1 && graph.edges.length === 0 && editable && (
+        {graph.nodes.length > 0 && <CanvasControls agents={agents} onZoom={release} onFit={fit} onTidy={tidyAndFit} />}
+        {agents > 1 && graph.edges.length === 0 && editable && (
           <Panel position="top-center" className={styles.tip}>
             Drag from a circle on an agent’s right side to another agent to link them.
           </Panel>

@@ -1,6 +1,7 @@
 import { type RefObject, useEffect, useRef } from 'react'
-import type { EdgeTraffic } from '../../agents/domain/run-view.ts'
-import { useRun } from '../run/run-store.ts'
+import type { EdgeTraffic, RunView } from '../../agents/domain/run-view.ts'
+
+export type RunStart = Pick<RunView, 'runId' | 'startedAt'>
 
 const TRAVEL_MS = 700
 const GAP_MS = 170
@@ -12,14 +13,19 @@ const reducedMotion = matchMedia('(prefers-reduced-motion: reduce)')
 let dotsInFlight = 0
 
 /** Sends a dot along the path when envelopes have passed: forwards for those sent, backwards for those received. */
-export function useEnvelopeDots(layer: RefObject<SVGGElement | null>, path: string, traffic?: EdgeTraffic): void {
-  const runId = useRun(({ run }) => run?.runId)
+export function useEnvelopeDots(
+  layer: RefObject<SVGGElement | null>,
+  path: string,
+  run?: RunStart,
+  traffic?: EdgeTraffic,
+): void {
+  const { runId, startedAt = 0 } = run ?? {}
   const seen = useRef({ runId, sent: traffic?.sent ?? 0, received: traffic?.received ?? 0 })
   const launchedAt = useRef({ sent: 0, received: 0 })
 
   useEffect(() => {
     const now = { runId, sent: traffic?.sent ?? 0, received: traffic?.received ?? 0 }
-    const isFresh = Date.now() - (useRun.getState().run?.startedAt ?? 0) < FRESH_RUN_MS
+    const isFresh = Date.now() - startedAt < FRESH_RUN_MS
     const before = seen.current.runId === runId ? seen.current : isFresh ? { sent: 0, received: 0 } : now
     seen.current = now
     for (const way of ['sent', 'received'] as const) {
@@ -27,7 +33,7 @@ export function useEnvelopeDots(layer: RefObject<SVGGElement | null>, path: stri
       launchedAt.current[way] = Date.now()
       launch(layer.current, path, way)
     }
-  }, [layer, path, traffic, runId])
+  }, [layer, path, traffic, runId, startedAt])
 }
 
 function launch(layer: SVGGElement, path: string, way: 'sent' | 'received'): void {

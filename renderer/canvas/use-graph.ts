@@ -9,11 +9,12 @@ import { isSameValue } from '../team/fields.ts'
 import { NODE_SIZE } from '../team/layout.ts'
 import { editTeam } from '../team/team-store.ts'
 import type { FlowEdge } from './team-edge.tsx'
+import { useCallerGraph } from './use-callers.ts'
 
 const NO_DATA = {}
 const NO_DRAG = new Map<string, Point>()
 
-/** React Flow's arrays, derived from the team and the selection. They hold shape only: no run ever changes them. */
+/** React Flow's arrays, derived from the team, its callers and the selection. They hold shape only, and no traffic. */
 export function useGraph(doc: TeamDoc) {
   const agentIds = useSelection((state) => state.agentIds)
   const selectedKey = useSelection(({ edge }) => edge && keyOf(edge))
@@ -42,8 +43,9 @@ export function useGraph(doc: TeamDoc) {
     })
   }, [doc, selectedKey])
 
-  const nodes = useStable(freshNodes)
-  const edges = useStable(freshEdges)
+  const callers = useCallerGraph(doc)
+  const nodes = useStable([...freshNodes, ...callers.nodes])
+  const edges = useStable<FlowEdge>([...freshEdges, ...callers.edges])
 
   const onNodesChange = useCallback<OnNodesChange>((changes) => {
     const selections = changes.getByType('select')

@@ -1,7 +1,7 @@
 import { Trash2 } from 'lucide-react'
 import { useShallow } from 'zustand/react/shallow'
 import { formatUsd } from '../../agents/domain/money.ts'
-import { type AgentDoc, agentName, entryOf, type TeamDoc, teamSchema } from '../../agents/domain/team.ts'
+import { type AgentDoc, agentName, entryOf, type TeamDoc } from '../../agents/domain/team.ts'
 import { useWallets } from '../ledger/wallet-store.ts'
 import { agentOf, changeAgent } from '../team/agent-edits.ts'
 import { deleteSelection, makeEntry } from '../team/commands.ts'
@@ -11,15 +11,17 @@ import { ProblemList } from '../team/problem-list.tsx'
 import { editTeam, problemsOf, useTeam } from '../team/team-store.ts'
 import { Avatar } from '../ui/avatar.tsx'
 import { Button, IconButton } from '../ui/button.tsx'
-import { Field, FieldRow, Switch } from '../ui/field.tsx'
+import { Field, FieldRow } from '../ui/field.tsx'
 import { Select } from '../ui/select.tsx'
+import { AGENT_DEFAULTS, unlessDefault } from './agent-defaults.ts'
+import { AgentSwitch } from './agent-switch.tsx'
 import { EdgesSection } from './edges-section.tsx'
 import styles from './inspector.module.css'
 import { ModelField } from './model-field.tsx'
+import { RemoteSection } from './remote-section.tsx'
 import { type AgentProps, Section } from './section.tsx'
+import { ServingSection } from './serving-section.tsx'
 import { SkillsSection } from './skills-section.tsx'
-
-const DEFAULTS = teamSchema.shape.agents.unwrap().valueType.parse({})
 
 const PERIODS = [
   { value: 'day', label: 'Each day' },
@@ -27,19 +29,17 @@ const PERIODS = [
   { value: 'total', label: 'In total' },
 ] as const
 
-const unlessDefault = <Value,>(value: Value, fallback: Value) => (value === fallback ? undefined : value)
-
 export function AgentInspector(props: AgentProps) {
   const { doc, id, agent } = props
   const problems = useTeam(useShallow((state) => problemsOf(state, id)))
   const name = agentName(id, agent)
-  const set = (fields: Partial<AgentDoc>) => editTeam((team) => changeAgent(team, id, fields))
+  const remote = agent.url !== undefined
   const text = (field: 'name' | 'description' | 'instructions') => (team: TeamDoc, typed: string) =>
     changeAgent(team, id, { [field]: typed.trim() ? typed : undefined })
   return (
     <>
       <div className={styles.head}>
-        <Avatar id={id} name={name} />
+        <Avatar id={id} name={name} remote={remote} />
         <div className={styles.titles}>
           <h2>{name}</h2>
           <code title="Its id in the file and the ledger. Renaming does not change it.">{id}</code>
@@ -63,8 +63,8 @@ export function AgentInspector(props: AgentProps) {
           value={agent.description}
           change={text('description')}
         />
-        <ModelField {...props} />
-        {agent.model !== 'none' && (
+        {!remote && <ModelField {...props} />}
+        {!remote && agent.model !== 'none' && (
           <>
             <DocField
               label="Instructions"
@@ -76,32 +76,48 @@ export function AgentInspector(props: AgentProps) {
             <DocField
               label="Max output tokens"
               value={agent.maxOutputTokens}
-              placeholder={String(DEFAULTS.maxOutputTokens)}
+              placeholder={String(AGENT_DEFAULTS.maxOutputTokens)}
               change={(team, typed) => changeAgent(team, id, { maxOutputTokens: parseNumber(typed) })}
             />
-            <Switch
+            <AgentSwitch
+              {...props}
+              field="questions"
               label="May ask questions"
               hint="Its model can stop and wait for your answer."
-              checked={agent.questions ?? DEFAULTS.questions}
-              onChange={(on) => set({ questions: unlessDefault(on, DEFAULTS.questions) })}
             />
           </>
         )}
-        <Switch
+        <AgentSwitch
+          {...props}
+          field="approve"
           label="Needs approval"
           hint="You approve, edit or refuse its output first."
-          checked={agent.approve ?? DEFAULTS.approve}
-          onChange={(on) => set({ approve: unlessDefault(on, DEFAULTS.approve) })}
         />
+        {remote && <FeeField {...props} />}
       </div>
+      {agent.url !== undefined && <RemoteSection {...props} url={agent.url} />}
       <EdgesSection {...props} />
-      <SkillsSection {...props} />
-      <WalletSection {...props} />
+      {!remote && <SkillsSection {...props} />}
+      {!remote && <WalletSection {...props} />}
+      <ServingSection {...props} />
     </>
   )
 }
 
-function WalletSection({ id, agent }: AgentProps) {
+function FeeField({ id, agent }: AgentProps) {
+  return (
+    <DocField
+      label="Fee ($)"
+      hint="Its sender pays, per task."
+      value={agent.fee}
+      placeholder={String(AGENT_DEFAULTS.fee)}
+      change={(team, typed) => changeAgent(team, id, { fee: parseNumber(typed) })}
+    />
+  )
+}
+
+function WalletSection(props: AgentProps) {
+  const { id, agent } = props
   const leftNano = useWallets(({ wallets }) => wallets[id]?.leftNano)
   const change = (team: TeamDoc, fields: NonNullable<AgentDoc['wallet']>) =>
     changeAgent(team, id, { wallet: unlessEmpty(withFields(agentOf(team, id)?.wallet ?? {}, fields)) })
@@ -114,15 +130,15 @@ function WalletSection({ id, agent }: AgentProps) {
         <DocField
           label="Budget ($)"
           value={agent.wallet?.budget}
-          placeholder={String(DEFAULTS.wallet.budget)}
+          placeholder={String(AGENT_DEFAULTS.wallet.budget)}
           change={(team, typed) => change(team, { budget: parseNumber(typed) })}
         />
         <Field label="Period">
           <Select
-            value={agent.wallet?.period ?? DEFAULTS.wallet.period}
+            value={agent.wallet?.period ?? AGENT_DEFAULTS.wallet.period}
             options={PERIODS}
             onChange={(period) =>
-              editTeam((team) => change(team, { period: unlessDefault(period, DEFAULTS.wallet.period) }))
+              editTeam((team) => change(team, { period: unlessDefault(period, AGENT_DEFAULTS.wallet.period) }))
             }
           />
         </Field>
@@ -132,16 +148,10 @@ function WalletSection({ id, agent }: AgentProps) {
           label="Owner"
           hint="Who the ledger bills."
           value={agent.wallet?.owner}
-          placeholder={DEFAULTS.wallet.owner}
+          placeholder={AGENT_DEFAULTS.wallet.owner}
           change={(team, typed) => change(team, { owner: typed.trim() || undefined })}
         />
-        <DocField
-          label="Fee ($)"
-          hint="Its sender pays, per task."
-          value={agent.fee}
-          placeholder={String(DEFAULTS.fee)}
-          change={(team, typed) => changeAgent(team, id, { fee: parseNumber(typed) })}
-        />
+        <FeeField {...props} />
       </FieldRow>
     </Section>
   )

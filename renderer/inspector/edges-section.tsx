@@ -16,10 +16,12 @@ const KINDS = [
 ] as const
 
 /** Also lists the edges to agents that do not exist, which the canvas cannot draw, so that they can be removed. */
-export function EdgesSection({ doc, id: from }: AgentProps) {
+export function EdgesSection({ doc, id: from, agent }: AgentProps) {
   const canAdd = Object.keys(doc.agents ?? {}).length > 1
   return KINDS.map(({ via, title, add, none }) => {
     const edges = new Map(listOf(doc, { via, from }).map((spelt) => [edgeOf(spelt).to, edgeOf(spelt)]))
+    // A remote agent chooses its own helpers.
+    if (agent.url && via === 'connection' && edges.size === 0) return null
     const menu = (
       <Menu
         trigger={

@@ -7,6 +7,8 @@ const BASIS_NOTES = {
   unknown: ' is known; the rest was not reported',
 }
 
+export const CLAIM_NOTE = 'A remote agent pays for its own work. What it says of the cost is in none of your totals.'
+
 /** A cost, rounded for reading, with the exact figure as its tooltip. */
 export function Cost({ of }: { of: Pick<Spend, 'costNano' | 'basis'> }) {
   const nothingKnown = of.basis === 'unknown' && of.costNano === 0

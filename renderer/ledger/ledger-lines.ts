@@ -1,16 +1,17 @@
 import { addSpend, NO_SPEND } from '../../agents/domain/cost.ts'
 import type { LedgerRow, WalletView } from '../../agents/domain/reports.ts'
-import { agentName, type TeamDoc } from '../../agents/domain/team.ts'
+import { agentName } from '../../agents/domain/team.ts'
 
 export interface LedgerLine extends LedgerRow {
   name: string
+  remote: boolean
   /** Missing for an agent that the team no longer has. */
   wallet?: WalletView
 }
 
 export const COLUMNS = {
   Agent: (line) => line.name,
-  Payer: (line) => line.wallet?.owner ?? '',
+  Payer: (line) => (line.remote ? 'outside' : (line.wallet?.owner ?? '')),
   Calls: (line) => line.spend.calls,
   Input: (line) => line.spend.inputTokens,
   Cached: (line) => line.spend.cachedInputTokens,
@@ -32,16 +33,17 @@ const NO_ROW = { spend: NO_SPEND, feesPaidNano: 0, feesEarnedNano: 0 }
 
 /** A line for each agent of the team, and for each former one that has entries. Unsorted, they are in file order. */
 export function ledgerLines(
-  agents: TeamDoc['agents'],
+  { names, remoteIds }: { names: Record<string, string | undefined>; remoteIds: string[] },
   rows: LedgerRow[],
   wallets: Record<string, WalletView>,
   sort: Sort | undefined,
 ): LedgerLine[] {
   const byAgent = new Map(rows.map((row) => [row.agent, row]))
-  const lines = [...new Set([...Object.keys(agents ?? {}), ...byAgent.keys()])].map((agent) => ({
+  const lines = [...new Set([...Object.keys(names), ...byAgent.keys()])].map((agent) => ({
     ...(byAgent.get(agent) ?? NO_ROW),
     agent,
-    name: agentName(agent, agents?.[agent]),
+    name: agentName(agent, { name: names[agent] }),
+    remote: remoteIds.includes(agent) || byAgent.get(agent)?.claims !== undefined,
     wallet: wallets[agent],
   }))
   if (!sort) return lines
@@ -61,4 +63,12 @@ export function totalOf(rows: LedgerRow[]): Omit<LedgerRow, 'agent'> {
     }),
     NO_ROW,
   )
+}
+
+/** What the total leaves out, counted in remote agents: "+ 1 not reported". */
+export function leftOut(rows: LedgerRow[]): string {
+  const claims = rows.flatMap((row) => row.claims ?? [])
+  const unreported = claims.filter(({ unreported }) => unreported > 0).length
+  const claimed = claims.filter(({ tasks, unreported }) => tasks > unreported).length
+  return [unreported && `+ ${unreported} not reported`, claimed && `+ ${claimed} claimed`].filter(Boolean).join(' ')
 }

@@ -2,15 +2,15 @@ import { ArrowDown, ArrowUp, ChevronDown, ChevronRight, Plus } from 'lucide-reac
 import { useState } from 'react'
 import { formatUsd } from '../../agents/domain/money.ts'
 import type { LedgerRow, WalletView } from '../../agents/domain/reports.ts'
-import { formatCount } from '../run/wording.ts'
 import { selectAgents, useSelection } from '../shell/selection.ts'
-import { agentColor } from '../ui/agent-color.ts'
+import { useAgentColor } from '../ui/agent-color.ts'
 import { IconButton } from '../ui/button.tsx'
 import { Meter } from '../ui/meter.tsx'
-import { Balance, Cost, Usd } from './amount.tsx'
-import { COLUMNS, type Column, type LedgerLine, type Sort, totalOf } from './ledger-lines.ts'
+import { Balance, CLAIM_NOTE, Usd } from './amount.tsx'
+import { COLUMNS, type Column, type LedgerLine, leftOut, type Sort, totalOf } from './ledger-lines.ts'
 import styles from './ledger-panel.module.css'
 import { Receipts, type Scope } from './receipts.tsx'
+import { ClaimCells, NONE, SpendCells } from './spend-cells.tsx'
 import { TopUpDialog } from './top-up-dialog.tsx'
 
 const PERIODS = { day: 'today', month: 'this month', total: 'in all' }
@@ -70,7 +70,9 @@ export function LedgerTable({ lines, scope, sort, onSort }: LedgerTableProps) {
           </th>
           <td />
           <Figures row={total} fees={fees} />
-          <td />
+          <td data-words title={CLAIM_NOTE}>
+            <span className={styles.leftOut}>{leftOut(lines)}</span>
+          </td>
         </tr>
       </tfoot>
     </table>
@@ -80,6 +82,7 @@ export function LedgerTable({ lines, scope, sort, onSort }: LedgerTableProps) {
 function Line({ line, fees, scope, columns }: { line: LedgerLine; fees: boolean; scope: Scope; columns: number }) {
   const [open, setOpen] = useState(false)
   const selected = useSelection(({ agentIds }) => agentIds.includes(line.agent))
+  const color = useAgentColor(line.agent)
   const Chevron = open ? ChevronDown : ChevronRight
   function toggle() {
     setOpen(!open)
@@ -91,16 +94,18 @@ function Line({ line, fees, scope, columns }: { line: LedgerLine; fees: boolean;
         <th scope="row" data-words>
           <button type="button" aria-expanded={open} title={`${line.name}’s receipts`} onClick={toggle}>
             <Chevron size={12} aria-hidden />
-            <span className={styles.swatch} style={{ background: agentColor(line.agent) }} />
+            <span className={styles.swatch} style={{ background: color }} />
             <span className={styles.name}>{line.name}</span>
           </button>
         </th>
         <td data-words className={styles.quiet}>
-          <span className={styles.name}>{line.wallet?.owner}</span>
+          <span className={styles.name}>{COLUMNS.Payer(line)}</span>
         </td>
-        <Figures row={line} fees={fees} />
+        <Figures row={line} fees={fees} remote={line.remote} />
         <td data-words className={styles.walletCell}>
-          {line.wallet && <WalletCell name={line.name} wallet={line.wallet} />}
+          {line.wallet && (!line.remote || line.feesPaidNano > 0) && (
+            <WalletCell name={line.name} wallet={line.wallet} />
+          )}
         </td>
       </tr>
       {open && (
@@ -114,24 +119,12 @@ function Line({ line, fees, scope, columns }: { line: LedgerLine; fees: boolean;
   )
 }
 
-function Figures({ row, fees }: { row: Omit<LedgerRow, 'agent'>; fees: boolean }) {
-  const { spend } = row
-  const none = <span className={styles.quiet}>–</span>
-  const tokens = (count: number) => {
-    const unreported = spend.basis === 'unknown' && count === 0
-    return spend.calls === 0 || unreported ? none : formatCount(count)
-  }
+function Figures({ row, fees, remote }: { row: Omit<LedgerRow, 'agent'>; fees: boolean; remote?: boolean }) {
   return (
     <>
-      <td>{formatCount(spend.calls)}</td>
-      <td>{tokens(spend.inputTokens)}</td>
-      <td>{tokens(spend.cachedInputTokens)}</td>
-      <td>{tokens(spend.outputTokens)}</td>
-      <td className={styles.cost}>
-        <Cost of={spend} />
-      </td>
-      {fees && <td>{row.feesPaidNano ? <Usd nano={row.feesPaidNano} /> : none}</td>}
-      {fees && <td>{row.feesEarnedNano ? <Usd nano={row.feesEarnedNano} /> : none}</td>}
+      {remote && row.spend.calls === 0 ? <ClaimCells claims={row.claims} /> : <SpendCells spend={row.spend} />}
+      {fees && <td>{row.feesPaidNano ? <Usd nano={row.feesPaidNano} /> : NONE}</td>}
+      {fees && <td>{row.feesEarnedNano ? <Usd nano={row.feesEarnedNano} /> : NONE}</td>}
     </>
   )
 }

@@ -1,21 +1,26 @@
-import { GripVertical } from 'lucide-react'
+import { GripVertical, X } from 'lucide-react'
 import { useState } from 'react'
-import { addAgent } from '../team/commands.ts'
+import { removeEntry, useDirectory } from '../remote/directory-store.ts'
 import { isEditable, useTeam } from '../team/team-store.ts'
-import { agentColor } from '../ui/agent-color.ts'
+import { useAgentColor } from '../ui/agent-color.ts'
+import { IconButton } from '../ui/button.tsx'
 import { Input } from '../ui/field.tsx'
+import { showError } from '../ui/toast.tsx'
 import styles from './palette.module.css'
-import { PALETTE_SECTIONS, TEMPLATE_DRAG, type Template } from './templates.ts'
+import { addTemplate, paletteSections, TEMPLATE_DRAG, type Template, templateKey } from './templates.ts'
 
 export function Palette() {
   const [search, setSearch] = useState('')
   const wanted = search.trim().toLowerCase()
-  const sections = PALETTE_SECTIONS.map(({ title, templates }) => ({
-    title,
-    templates: templates.filter(({ label, agent }) =>
-      `${label} ${agent.description ?? ''}`.toLowerCase().includes(wanted),
-    ),
-  })).filter(({ templates }) => templates.length > 0)
+  const directory = useDirectory(({ entries }) => entries)
+  const sections = paletteSections(directory)
+    .map(({ title, templates }) => ({
+      title,
+      templates: templates.filter(({ label, agent }) =>
+        `${label} ${agent.description ?? ''}`.toLowerCase().includes(wanted),
+      ),
+    }))
+    .filter(({ templates }) => templates.length > 0)
   const first = sections[0]?.templates[0]
   return (
     <section className={styles.palette} aria-label="Palette">
@@ -25,13 +30,13 @@ export function Palette() {
         placeholder="Search agents"
         value={search}
         onChange={(event) => setSearch(event.target.value)}
-        onKeyDown={(event) => event.key === 'Enter' && wanted && first && addAgent(first.id, first.agent)}
+        onKeyDown={(event) => event.key === 'Enter' && wanted && first && addTemplate(first)}
       />
       {sections.map(({ title, templates }) => (
         <div key={title}>
           <h2 className={styles.title}>{title}</h2>
           {templates.map((template) => (
-            <PaletteItem key={template.id} template={template} />
+            <PaletteItem key={templateKey(template)} template={template} />
           ))}
         </div>
       ))}
@@ -46,25 +51,38 @@ export function Palette() {
   )
 }
 
-function PaletteItem({ template: { id, label, icon: Icon, agent } }: { template: Template }) {
+function PaletteItem({ template }: { template: Template }) {
+  const { id, label, icon: Icon, agent, savedUrl } = template
+  const color = useAgentColor(id)
   const editable = useTeam(isEditable)
   return (
-    <button
-      type="button"
-      className={styles.item}
-      aria-label={`Add ${label}`}
-      title={agent.description}
-      disabled={!editable}
-      draggable={editable}
-      onDragStart={(event) => {
-        event.dataTransfer.setData(TEMPLATE_DRAG, id)
-        event.dataTransfer.effectAllowed = 'copy'
-      }}
-      onClick={() => addAgent(id, agent)}
-    >
-      <Icon size={15} style={{ color: agentColor(id) }} aria-hidden />
-      <span className={styles.label}>{label}</span>
-      <GripVertical size={14} className={styles.grip} aria-hidden />
-    </button>
+    <div className={styles.entry}>
+      <button
+        type="button"
+        className={styles.item}
+        aria-label={`Add ${label}`}
+        title={savedUrl ? `${label}\n${savedUrl}` : agent.description}
+        disabled={!editable}
+        draggable={editable}
+        onDragStart={(event) => {
+          event.dataTransfer.setData(TEMPLATE_DRAG, templateKey(template))
+          event.dataTransfer.effectAllowed = 'copy'
+        }}
+        onClick={() => addTemplate(template)}
+      >
+        <Icon size={15} style={{ color: savedUrl ? 'var(--muted)' : color }} aria-hidden />
+        <span className={styles.label}>{label}</span>
+        <GripVertical size={14} className={styles.grip} aria-hidden />
+      </button>
+      {savedUrl && (
+        <IconButton
+          size="small"
+          icon={X}
+          className={styles.remove}
+          label={`Remove ${label} from the directory`}
+          onClick={() => removeEntry(savedUrl).catch(showError)}
+        />
+      )}
+    </div>
   )
 }

@@ -1,7 +1,12 @@
-import { Bot, ClipboardCheck, type LucideIcon, Network, PenLine, Search } from 'lucide-react'
-import type { AgentDoc } from '../../agents/domain/team.ts'
+import { ArrowUpRight, Bot, ClipboardCheck, Globe, type LucideIcon, Network, PenLine, Search } from 'lucide-react'
+import type { DirectoryEntry } from '../../agents/domain/remote.ts'
+import { type AgentDoc, agentName } from '../../agents/domain/team.ts'
+import { showRemoteDialog, useDirectory } from '../remote/directory-store.ts'
+import { remoteAgent } from '../remote/remote-agent.ts'
+import type { Point } from '../team/agent-edits.ts'
+import { addAgent } from '../team/commands.ts'
 
-/** The type under which a dragged template's id travels. */
+/** The type under which a dragged template's key travels. */
 export const TEMPLATE_DRAG = 'application/x-switchboard-template'
 
 export interface Template {
@@ -10,6 +15,8 @@ export interface Template {
   label: string
   icon: LucideIcon
   agent: AgentDoc
+  /** For one from the directory: the address that it is saved under. */
+  savedUrl?: string
 }
 
 const AGENTS: Template[] = [
@@ -66,8 +73,36 @@ const AGENTS: Template[] = [
   { id: 'agent', label: 'Blank agent', icon: Bot, agent: {} },
 ]
 
-export const PALETTE_SECTIONS = [{ title: 'Agents', templates: AGENTS }]
+const REMOTE: Template = {
+  id: 'remote',
+  label: 'Remote A2A agent',
+  icon: Globe,
+  agent: { description: 'An agent that runs elsewhere: paste its address' },
+}
 
-export function findTemplate(id: string): Template | undefined {
-  return PALETTE_SECTIONS.flatMap((section) => section.templates).find((template) => template.id === id)
+export const TEMPLATES = [...AGENTS, REMOTE]
+
+export function paletteSections(directory: DirectoryEntry[]): { title: string; templates: Template[] }[] {
+  const saved = directory.map((entry): Template => {
+    const { id, agent } = remoteAgent(entry)
+    return { id, agent, label: agentName(id, agent), icon: ArrowUpRight, savedUrl: entry.url }
+  })
+  return [
+    { title: 'Agents', templates: AGENTS },
+    { title: 'Outside', templates: [REMOTE, ...saved] },
+  ]
+}
+
+/** Two saved agents may have one name, but not one address. */
+export const templateKey = ({ id, savedUrl }: Template) => savedUrl ?? id
+
+export function findTemplate(key: string): Template | undefined {
+  return paletteSections(useDirectory.getState().entries)
+    .flatMap((section) => section.templates)
+    .find((template) => templateKey(template) === key)
+}
+
+export function addTemplate(template: Template, place?: Point): void {
+  if (template === REMOTE) showRemoteDialog({ place })
+  else addAgent(template.id, template.agent, place)
 }

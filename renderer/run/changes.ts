@@ -1,5 +1,8 @@
 import { api } from '../api.ts'
-import { keepListening } from './keep-listening.ts'
+import { coalesce, keepListening, pause } from './keep-listening.ts'
+
+const CALM_MS = 1000
+const BURST = 10
 
 const listeners = new Set<() => void>()
 
@@ -13,9 +16,22 @@ export function announceChange(): void {
   for (const listener of listeners) listener()
 }
 
+let streak = 0
+let heardAt = 0
+
+/** Every panel reloads on a change, so changes that keep coming, as from a busy caller, are told once a second. */
+const announcePaced = coalesce(async () => {
+  announceChange()
+  if (streak > BURST) await pause(CALM_MS)
+})
+
 void keepListening(async () => {
   const changes = await api.runs.changes()
   // Whatever happened while the link was down was never announced.
   announceChange()
-  for await (const _ of changes) announceChange()
+  for await (const _ of changes) {
+    streak = Date.now() - heardAt < CALM_MS / 2 ? streak + 1 : 0
+    heardAt = Date.now()
+    announcePaced()
+  }
 })

@@ -3,6 +3,7 @@ import { useEffect, useRef } from 'react'
 import { hasEnded, isPaused } from '../../agents/domain/task-state.ts'
 import { entryOf } from '../../agents/domain/team.ts'
 import { api } from '../api.ts'
+import { isOutside } from '../serving/owner-waits.ts'
 import { openModelDialog, useSettings } from '../settings/settings-store.ts'
 import { showDialog } from '../team/team-session.ts'
 import { useTeam } from '../team/team-store.ts'
@@ -19,7 +20,8 @@ import { ignoreRepeatClick } from './wait-card.tsx'
 export function Composer() {
   const { prompt, starting } = useComposer()
   const runId = useRun(({ run }) => run?.runId)
-  const state = useRun(({ run }) => run?.state)
+  // A caller's run is no conversation of the user's, and does not hold up their prompt.
+  const state = useRun(({ run }) => (isOutside(run) ? undefined : run?.state))
   const entry = useAgentName(useTeam(({ doc }) => (doc && entryOf(doc)) ?? ''))
   const box = useRef<HTMLTextAreaElement>(null)
   const going = state !== undefined && !hasEnded(state)
@@ -32,7 +34,7 @@ export function Composer() {
   }
 
   return (
-    <div className={styles.foot}>
+    <div className={styles.foot} data-run-panel>
       <Refused />
       <form
         className={styles.composer}

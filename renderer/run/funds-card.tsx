@@ -1,10 +1,12 @@
 import { useRef, useState } from 'react'
 import { exactUsd } from '../../agents/domain/money.ts'
 import type { TaskView } from '../../agents/domain/run-view.ts'
+import { callerNameOf } from '../../agents/domain/serving.ts'
 import type { Shortfall } from '../../agents/domain/task-state.ts'
 import { api } from '../api.ts'
 import { readDollars } from '../ledger/dollars.ts'
 import { topUp } from '../ledger/wallet-store.ts'
+import { useCallers } from '../serving/caller-list.tsx'
 import { saveSettings, useSettings } from '../settings/settings-store.ts'
 import { flushTeam } from '../team/team-store.ts'
 import { Button } from '../ui/button.tsx'
@@ -24,7 +26,10 @@ interface FundsCardProps {
   shortfall: Shortfall
 }
 
-export function FundsCard({ runId, task, question, shortfall: { scope, agent, neededNano } }: FundsCardProps) {
+export function FundsCard({ runId, task, question, shortfall }: FundsCardProps) {
+  const { scope, agent, neededNano, caller = '' } = shortfall
+  const callerName = callerNameOf(caller) ?? caller
+  const terms = useCallers().data?.find(({ name, revokedAt }) => name === callerName && revokedAt === null)
   const runCapNano = useRun(({ run }) => run?.capNano ?? 0)
   const monthlyCapNano = useSettings(({ settings }) => settings?.monthlyCapNano ?? 0)
   const payer = useAgentName(agent)
@@ -32,6 +37,11 @@ export function FundsCard({ runId, task, question, shortfall: { scope, agent, ne
     wallet: { label: `Add to ${payer}’s wallet ($)`, button: 'Top up and go on', nowNano: 0 },
     run: { label: 'New cap for this run ($)', button: 'Raise and go on', nowNano: runCapNano },
     folder: { label: 'New monthly cap, all teams ($)', button: 'Raise and go on', nowNano: monthlyCapNano },
+    caller: {
+      label: `New daily budget for ${callerName} ($)`,
+      button: 'Raise and go on',
+      nowNano: terms?.dailyBudgetNano ?? 0,
+    },
   }[scope]
   const [typed, setTyped] = useState<string>()
   const amount = typed ?? exactUsd(Math.ceil((nowNano + neededNano) / DOLLAR_NANO) * DOLLAR_NANO)
@@ -50,7 +60,8 @@ export function FundsCard({ runId, task, question, shortfall: { scope, agent, ne
     if (added.current) return resume()
     const nano = readDollars(amount, nowNano + 1)
     if (scope === 'run') return resume(nano)
-    await (scope === 'wallet' ? topUp(agent, nano) : saveSettings({ monthlyCapNano: nano }))
+    if (scope === 'caller') await api.callers.change({ name: callerName, dailyBudgetNano: nano })
+    else await (scope === 'wallet' ? topUp(agent, nano) : saveSettings({ monthlyCapNano: nano }))
     added.current = true
     await resume()
   }
@@ -62,7 +73,7 @@ export function FundsCard({ runId, task, question, shortfall: { scope, agent, ne
         <Input inputMode="decimal" value={amount} onChange={(event) => setTyped(event.target.value)} />
       </Field>
       <fieldset className={styles.actions} disabled={busy}>
-        <Button type="submit" size="small" variant="primary">
+        <Button type="submit" size="small" variant="primary" disabled={scope === 'caller' && !terms}>
           {button}
         </Button>
         <Button size="small" title="If the money has been found elsewhere" onClick={() => act(() => resume())}>

@@ -1,6 +1,7 @@
-import { ChevronLeft, ChevronRight, History } from 'lucide-react'
+import { ChevronLeft, ChevronRight, History, PhoneIncoming } from 'lucide-react'
 import { useCallback, useState } from 'react'
 import type { RunListing } from '../../agents/domain/reports.ts'
+import { callerNameOf } from '../../agents/domain/serving.ts'
 import { api } from '../api.ts'
 import { Cost } from '../ledger/amount.tsx'
 import { showRightTab } from '../shell/selection.ts'
@@ -64,6 +65,7 @@ function reopenRun(runId: string): void {
 }
 
 function PastRun({ run }: { run: RunListing }) {
+  const caller = callerNameOf(run.caller)
   const shown = useRun((state) => state.run?.runId === run.runId)
   return (
     <li>
@@ -73,7 +75,14 @@ function PastRun({ run }: { run: RunListing }) {
         aria-current={shown || undefined}
         onClick={() => reopenRun(run.runId)}
       >
-        <span className={styles.prompt}>{run.prompt.slice(0, 300)}</span>
+        <span className={styles.prompt}>
+          {caller !== undefined && (
+            <span className={styles.caller}>
+              <PhoneIncoming size={12} role="img" aria-label="Call from" /> {caller}{' '}
+            </span>
+          )}
+          {run.prompt.slice(0, 300)}
+        </span>
         <span className={styles.facts}>
           <StateLabel state={run.state} />
           <span className={styles.when}>

@@ -1,10 +1,14 @@
 const RETRY_MS = 1000
 
+export function pause(ms: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, ms))
+}
+
 /** Runs `listen` again whenever it ends or throws, as it does when the link drops, until `signal` aborts. */
 export async function keepListening(listen: () => Promise<void>, signal?: AbortSignal): Promise<void> {
   while (!signal?.aborted) {
     await listen().catch(() => undefined)
-    await new Promise((resolve) => setTimeout(resolve, RETRY_MS))
+    await pause(RETRY_MS)
   }
 }
 

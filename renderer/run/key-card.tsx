@@ -1,6 +1,8 @@
 import { useState } from 'react'
 import type { TaskView } from '../../agents/domain/run-view.ts'
 import { api } from '../api.ts'
+import { agentOf } from '../team/agent-edits.ts'
+import { useTeam } from '../team/team-store.ts'
 import { Button } from '../ui/button.tsx'
 import { Field, Input } from '../ui/field.tsx'
 import { useAction } from './use-action.ts'
@@ -14,22 +16,32 @@ interface KeyCardProps {
   origin: string
 }
 
-/** The key goes to the key store and never into an answer, because answers are journalled. */
+/** A model's key or a remote agent's token goes to the key store and never into an answer, because answers are journalled. */
 export function KeyCard({ runId, task, question, origin }: KeyCardProps) {
   const [key, setKey] = useState('')
+  const remote = useTeam(({ doc }) => agentOf(doc, task.agent)?.url !== undefined)
   const { act, busy, failure } = useAction()
 
   async function resume() {
     const model = { provider: 'openai-compatible', id: 'any', baseUrl: origin } as const
-    if (key.trim()) await api.models.setKey({ model, key: key.trim() })
+    const secret = key.trim()
+    if (secret)
+      await (remote
+        ? api.directory.setToken({ url: origin, token: secret })
+        : api.models.setKey({ model, key: secret }))
     setKey('')
     await api.runs.resume({ runId })
   }
 
   return (
-    <WaitCard task={task} says="needs a key" failure={failure} onSubmit={() => act(resume)}>
+    <WaitCard
+      task={task}
+      says={remote ? 'needs a token' : 'needs a key'}
+      failure={failure}
+      onSubmit={() => act(resume)}
+    >
       <p className={styles.question}>{question}</p>
-      <Field label={`Key for ${origin}`}>
+      <Field label={`${remote ? 'Token' : 'Key'} for ${origin}`}>
         <div className={styles.inline}>
           <Input type="password" value={key} onChange={(event) => setKey(event.target.value)} />
           <Button type="submit" variant="primary" disabled={busy}>

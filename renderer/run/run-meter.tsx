@@ -1,12 +1,12 @@
 import { MessageCircleQuestion } from 'lucide-react'
-import { waitingTasks } from '../../agents/domain/run-view.ts'
 import { Cost, Usd } from '../ledger/amount.tsx'
+import { ownerWaits } from '../serving/owner-waits.ts'
 import { showBottomTab, showRightTab } from '../shell/selection.ts'
 import { Button } from '../ui/button.tsx'
 import styles from './run-meter.module.css'
 import { useRun } from './run-store.ts'
 
-function jumpToWaits(): void {
+export function jumpToWaits(): void {
   showRightTab('run')
   requestAnimationFrame(() => {
     const card = document.querySelector('[data-wait]')
@@ -18,7 +18,7 @@ function jumpToWaits(): void {
 export function RunMeter() {
   const spend = useRun(({ run }) => run?.spend)
   const capNano = useRun(({ run }) => run?.capNano ?? 0)
-  const waiting = useRun(({ run }) => (run ? waitingTasks(run).length : 0))
+  const waiting = useRun(({ run }) => (run ? ownerWaits(run).length : 0))
   if (!spend) return null
   return (
     <>

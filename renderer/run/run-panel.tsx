@@ -1,5 +1,6 @@
 import { useLayoutEffect } from 'react'
 import { type RunView, waitingTasks } from '../../agents/domain/run-view.ts'
+import { CallHeading } from '../serving/call-heading.tsx'
 import { Answer } from './answer.tsx'
 import { Composer } from './composer.tsx'
 import { EarlierTurns } from './earlier-turns.tsx'
@@ -17,6 +18,7 @@ export function RunPanel() {
   const contextId = useRun(({ run }) => run?.contextId)
   return (
     <>
+      <CallHeading />
       {contextId === undefined ? <Welcome /> : <Conversation key={contextId} />}
       <Composer />
     </>
@@ -48,7 +50,7 @@ function Conversation() {
   }, [waits, runId, stuck, content])
 
   return (
-    <div ref={scroller} className={styles.scroller}>
+    <div ref={scroller} className={styles.scroller} data-run-panel>
       <div ref={content} className={styles.turn}>
         {run && <EarlierTurns teamId={run.teamId} contextId={run.contextId} runId={run.runId} />}
         {run && <Turn key={run.runId} run={run} waiting={waiting} />}

@@ -1,13 +1,14 @@
 import { create } from 'zustand'
-import { reduceRun } from '../../agents/domain/run-reducer.ts'
 import type { RunView } from '../../agents/domain/run-view.ts'
 import { hasEnded } from '../../agents/domain/task-state.ts'
 import { teamId } from '../../agents/domain/team.ts'
 import { api } from '../api.ts'
+import { isOutside, ownerWaits } from '../serving/owner-waits.ts'
 import { clearSelection, useSelection } from '../shell/selection.ts'
 import { useTeam } from '../team/team-store.ts'
 import { onChanges } from './changes.ts'
-import { coalesce, keepListening } from './keep-listening.ts'
+import { type Following, followRun } from './follow-run.ts'
+import { coalesce } from './keep-listening.ts'
 
 interface RunState {
   /** The id that the open team's runs and costs are filed under. */
@@ -18,13 +19,19 @@ interface RunState {
 
 export const useRun = create<RunState>(() => ({ teamId: null, run: null }))
 
-let following: { runId: string; stop: AbortController } | undefined
+/** How far back to look for the user's own latest run among callers'. */
+const LOOK_BACK = 20
+
+let following: Following | undefined
+/** The run on show is an outside call that came by itself, and not one that the user asked to see. */
+let uninvited = false
 let newestRunId: string | undefined
 /** Runs that are no news, so that one which the user has just put away does not come back. */
 const seen = new Set<string>()
 
 /** Puts a run on the canvas and in the panels, and keeps it live. Null clears them for a new conversation. */
 export function showRun(runId: string | null): void {
+  uninvited = false
   if (runId === following?.runId) return
   following?.stop.abort()
   following = undefined
@@ -33,31 +40,28 @@ export function showRun(runId: string | null): void {
     useRun.setState({ run: null })
     return
   }
-  const stop = new AbortController()
-  following = { runId, stop }
   seen.add(runId)
-  void keepListening(() => follow(runId, stop), stop.signal)
+  following = followRun(runId, (run) => useRun.setState({ run }))
 }
 
-async function follow(runId: string, stop: AbortController): Promise<void> {
-  let run: RunView | undefined
-  for await (const update of await api.runs.follow({ runId }, { signal: stop.signal })) {
-    if (stop.signal.aborted) return
-    run = 'snapshot' in update ? update.snapshot : run && reduceRun(run, update.events)
-    if (run) useRun.setState({ run })
-  }
-  if (run && hasEnded(run.state)) stop.abort()
+/** Shows an outside call if the stage is empty, or holds only an earlier one that needs nothing more of the user. */
+export function offerRun(runId: string): void {
+  const { run } = useRun.getState()
+  const spent = uninvited && run !== null && run.state !== 'working' && ownerWaits(run).length === 0
+  if (seen.has(runId) || (following && !spent)) return
+  showRun(runId)
+  uninvited = true
 }
 
-/** A newer run takes the stage, unless the user is looking at an older one or at one that has yet to end. */
+/** A newer run of the user's takes the stage, unless the user is looking at an older one or at one that has yet to end. */
 const showNewest = coalesce(async () => {
   const { teamId } = useRun.getState()
   if (teamId === null) return
-  const [newest] = await api.runs.list({ teamId, limit: 1 })
+  const newest = (await api.runs.list({ teamId, limit: LOOK_BACK })).find((run) => !isOutside(run))
   const { run, teamId: teamIdNow } = useRun.getState()
   if (!newest || teamId !== teamIdNow) return
   const over = run !== null && run.runId === following?.runId && (hasEnded(run.state) || run.state === 'interrupted')
-  const free = !following || (over && run.runId === newestRunId)
+  const free = !following || (uninvited && over) || (over && run.runId === newestRunId)
   if (free && !seen.has(newest.runId)) showRun(newest.runId)
   seen.add(newest.runId)
   newestRunId = newest.runId

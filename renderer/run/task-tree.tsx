@@ -1,7 +1,8 @@
 import { memo, useEffect, useState } from 'react'
+import { formatClaims } from '../../agents/domain/cost.ts'
 import type { TaskView } from '../../agents/domain/run-view.ts'
 import { hasEnded, isPaused } from '../../agents/domain/task-state.ts'
-import { Cost } from '../ledger/amount.tsx'
+import { CLAIM_NOTE, Cost } from '../ledger/amount.tsx'
 import { selectTask, useSelection } from '../shell/selection.ts'
 import { Button } from '../ui/button.tsx'
 import { formatDuration } from '../ui/duration.ts'
@@ -74,7 +75,7 @@ function TaskRow({ task, open, onToggle }: { task: TaskView; open: boolean; onTo
     >
       <StateIcon state={state} />
       <span className={styles.name}>{name}</span>
-      <span className={styles.request}>{task.parentId && gist(task.request)}</span>
+      <span className={styles.request}>{task.parentId && task.request.slice(0, 200)}</span>
       {task.total.calls > 0 && (
         <span className={styles.cost}>
           <Cost of={task.own} />
@@ -86,6 +87,11 @@ function TaskRow({ task, open, onToggle }: { task: TaskView; open: boolean; onTo
           )}
         </span>
       )}
+      {task.claims && (
+        <span className={styles.cost} title={CLAIM_NOTE}>
+          {formatClaims(task.claims)}
+        </span>
+      )}
       <span className={styles.time}>
         {task.endedAt !== undefined && formatDuration(task.endedAt - task.openedAt)}
         {state === 'working' && <Elapsed since={task.openedAt} />}
@@ -94,12 +100,6 @@ function TaskRow({ task, open, onToggle }: { task: TaskView; open: boolean; onTo
       </span>
     </button>
   )
-}
-
-/** A data request is JSON, perhaps cut short. In one line its values say more than its keys and quotes. */
-function gist(request: string): string {
-  const start = request.slice(0, 200)
-  return start.startsWith('{"') ? start.replace(/"\w+":|["{}]/g, '').replace(/,(?=[^\s\d])/g, ', ') : start
 }
 
 function Elapsed({ since }: { since: number }) {

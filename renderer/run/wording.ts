@@ -10,9 +10,9 @@ export function countOf(count: number, noun: string): string {
 const CLIP_CHARS = 10_000
 
 /** The start of a text that may be a whole pasted document, which would take seconds to lay out. */
-export function clip(text: string): string {
-  const more = text.length - CLIP_CHARS
-  return more > 0 ? `${text.slice(0, CLIP_CHARS)}… (${countOf(more, 'more character')})` : text
+export function clip(text: string, chars = CLIP_CHARS): string {
+  const more = text.length - chars
+  return more > 0 ? `${text.slice(0, chars)}… (${countOf(more, 'more character')})` : text
 }
 
 /** The time of day, with the date unless that is today. */

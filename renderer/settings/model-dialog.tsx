@@ -19,7 +19,7 @@ import styles from './settings.module.css'
 import { closeDialog, type ModelTarget, saveSettings, useSettings } from './settings-store.ts'
 import { freeModelName, withAgentModel, withModel } from './team-models.ts'
 import { TestResult } from './test-result.tsx'
-import { useModelForm } from './use-model-form.ts'
+import { keySlot, useModelForm } from './use-model-form.ts'
 
 const PLACES = [
   { value: 'default', label: 'My default model' },
@@ -46,17 +46,20 @@ export function ModelDialog({ target }: { target: ModelTarget }) {
   async function test() {
     setTested(undefined)
     saving.clear()
-    const model = await form.prepare('model')
-    if (model) setTested({ draft: form.draft, run: await api.models.test({ model }) })
+    const model = form.prepare('model')
+    if (model)
+      setTested({ draft: form.draft, run: await form.key.lend(keySlot(model), () => api.models.test({ model })) })
   }
 
   async function save() {
     testing.clear()
-    const model = await form.prepare('model')
+    const model = form.prepare('model')
     if (!model) return
     if (!model.price && !(await api.models.quote({ model })).rates) throw new Refusal('no-price', NO_PRICE)
+    if (place === 'team' && !editable)
+      throw new Refusal('bad-team', 'Mend the team’s file first; it cannot be edited as it is.')
+    await form.key.keep(keySlot(model))
     if (place === 'default') await saveSettings({ defaultModel: model })
-    else if (!editable) throw new Refusal('bad-team', 'Mend the team’s file first; it cannot be edited as it is.')
     editTeam((doc) => {
       const name = place === 'team' ? target.teamModel || freeModelName(doc, model.id) : undefined
       const team = name ? withModel(doc, name, model) : doc

@@ -6,17 +6,17 @@ import { useAction } from '../run/use-action.ts'
 import { Button } from '../ui/button.tsx'
 import { Field, Input } from '../ui/field.tsx'
 import styles from './settings.module.css'
-import type { ModelForm } from './use-model-form.ts'
+import { keySlot, type ModelForm } from './use-model-form.ts'
 
 /** The model's id, typed or picked. The server is asked for its list only when the user says so. */
-export function ModelPicker({ form: { draft, change, errors, prepare } }: { form: ModelForm }) {
+export function ModelPicker({ form: { draft, change, errors, key, prepare } }: { form: ModelForm }) {
   const [offered, setOffered] = useState<string[]>()
   const { act, busy, failure } = useAction()
 
   async function list() {
     setOffered(undefined)
-    const model = await prepare('server')
-    if (model) setOffered([...new Set(await api.models.list({ model }))].sort())
+    const model = prepare('server')
+    if (model) setOffered([...new Set(await key.lend(keySlot(model), () => api.models.list({ model })))].sort())
   }
 
   const typed = draft.id.trim().toLowerCase()

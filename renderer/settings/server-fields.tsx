@@ -8,13 +8,13 @@ import { Choice } from './choice.tsx'
 import { presetDraft, readServer, withAddress } from './model-draft.ts'
 import { OTHER, PRESETS } from './presets.ts'
 import styles from './settings.module.css'
-import { type ModelForm, useModelFact } from './use-model-form.ts'
+import { keySlot, type ModelForm, useModelFact } from './use-model-form.ts'
 
 const SERVERS = PRESETS.map(({ name }) => ({ value: name, label: name }))
 const hasKey = (model: ModelSpec) => api.models.hasKey({ model })
 const appInfo = () => api.app.info()
 
-export function ServerFields({ form: { draft, change, key, setKey, errors } }: { form: ModelForm }) {
+export function ServerFields({ form: { draft, change, key, errors } }: { form: ModelForm }) {
   const server = readServer({ ...draft, apiKeyEnv: '' }).model
   const kept = useModelFact(server, hasKey)
   const keychain = useLive('app', appInfo, true).data?.keychain
@@ -22,11 +22,11 @@ export function ServerFields({ form: { draft, change, key, setKey, errors } }: {
   function pick(name: string) {
     change(presetDraft(PRESETS.find((preset) => preset.name === name) ?? OTHER))
     // A key typed for one server must not go to another.
-    setKey('')
+    key.setText('')
   }
 
   function forgetKey() {
-    if (server) api.models.setKey({ model: server, key: '' }).then(announceChange, showError)
+    if (server) keySlot(server).set('').then(announceChange, showError)
   }
 
   return (
@@ -46,8 +46,8 @@ export function ServerFields({ form: { draft, change, key, setKey, errors } }: {
             <Input
               type="password"
               placeholder={kept ? 'Kept; type to replace it' : draft.preset.local ? 'Not needed' : 'Paste the key'}
-              value={key}
-              onChange={(event) => setKey(event.target.value)}
+              value={key.text}
+              onChange={(event) => key.setText(event.target.value)}
             />
           </Field>
           <Field label="Or an environment variable" error={errors.apiKeyEnv}>
@@ -58,13 +58,17 @@ export function ServerFields({ form: { draft, change, key, setKey, errors } }: {
             />
           </Field>
         </FieldRow>
-        <p className={styles.hint} data-warn={(keychain === false && (kept || key !== '')) || undefined}>
+        <p className={styles.hint} data-warn={(keychain === false && (kept || key.text !== '')) || undefined}>
           {keychain === false
             ? 'There is no keychain here, so a typed key lasts only until Switchboard quits. To keep one, name an environment variable that holds it.'
             : 'A key goes to the system’s keychain, never into a team file, and is sent to this address only.'}{' '}
-          {kept && (
-            <button type="button" className={styles.link} onClick={forgetKey}>
-              Forget the key
+          {kept && server && (
+            <button
+              type="button"
+              className={styles.link}
+              onClick={key.text ? () => key.keep(keySlot(server)).catch(showError) : forgetKey}
+            >
+              {key.text ? 'Replace the kept key' : 'Forget the key'}
             </button>
           )}
         </p>

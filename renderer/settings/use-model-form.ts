@@ -2,17 +2,17 @@ import { useCallback, useState } from 'react'
 import { Refusal } from '../../agents/domain/refusal.ts'
 import type { ModelSpec } from '../../agents/domain/team.ts'
 import { api } from '../api.ts'
-import { announceChange } from '../run/changes.ts'
 import { useLive } from '../run/use-live.ts'
 import { useTeam } from '../team/team-store.ts'
 import { type DraftErrors, draftOf, type ModelDraft, readDraft, readServer } from './model-draft.ts'
+import { type Slot, useTypedSecret } from './use-typed-secret.ts'
 
 export type ModelForm = ReturnType<typeof useModelForm>
 
 /** The state that the parts of the model dialog share. */
 export function useModelForm(initial: ModelSpec | null | undefined) {
   const [draft, setDraft] = useState(() => draftOf(initial))
-  const [key, setKey] = useState('')
+  const key = useTypedSecret()
   const [errors, setErrors] = useState<DraftErrors>({})
 
   function change(fields: Partial<ModelDraft>) {
@@ -20,20 +20,22 @@ export function useModelForm(initial: ModelSpec | null | undefined) {
     setErrors({})
   }
 
-  /** The model, or just its server, with the typed key handed over. Undefined, with the faults marked, if it has any. */
-  async function prepare(part: 'server' | 'model'): Promise<ModelSpec | undefined> {
+  /** The model, or just its server. Undefined, with the faults marked, if it has any. */
+  function prepare(part: 'server' | 'model'): ModelSpec | undefined {
     const { model, errors } = part === 'server' ? readServer(draft) : readDraft(draft)
     setErrors(errors)
     if (model?.apiKeyEnv) requireConsent(model.apiKeyEnv)
-    if (model && key.trim()) {
-      await api.models.setKey({ model, key: key.trim() })
-      setKey('')
-      announceChange()
-    }
     return model
   }
 
-  return { draft, change, key, setKey, errors, prepare }
+  return { draft, change, key, errors, prepare }
+}
+
+export function keySlot(model: ModelSpec): Slot {
+  return {
+    has: () => api.models.hasKey({ model: { ...model, apiKeyEnv: undefined } }),
+    set: (key) => api.models.setKey({ model, key }),
+  }
 }
 
 /** The dialog may have been filled from a stranger's team file, and Test would send the key that the file names. */

@@ -1,6 +1,8 @@
 import { Check, ChevronDown, FolderOpen, ListX, Plus, Redo2, Settings2, Undo2 } from 'lucide-react'
 import { useStore } from 'zustand'
 import { RunMeter } from '../run/run-meter.tsx'
+import { ServingSwitch } from '../serving/serving-switch.tsx'
+import { WaitingCalls } from '../serving/waiting-calls.tsx'
 import { ModelsButton } from '../settings/settings-dialogs.tsx'
 import { chooseTeamFile, forgetTeam, openTeam, showDialog, useSession } from '../team/team-session.ts'
 import { isEditable, isUnsaved, travel, useTeam } from '../team/team-store.ts'
@@ -28,6 +30,8 @@ export function TopBar() {
         <IconButton icon={Redo2} label="Redo" disabled={!editable || !canRedo} onClick={() => travel('redo')} />
       </div>
       <SaveStatus />
+      <ServingSwitch />
+      <WaitingCalls />
       <RunMeter />
       <ModelsButton />
     </header>

@@ -3,7 +3,6 @@ import { shapeFault, unlessEmpty, withFields } from './fields.ts'
 
 export type Point = [x: number, y: number]
 
-// biome-ignore lint/suspicious/noThenProperty: the team file's word for a pipeline edge
 export const EDGE_LISTS = { connection: 'connections', then: 'then' } as const
 
 export function agentOf(doc: TeamDoc | null, id: string): AgentDoc | undefined {

@@ -44,7 +44,10 @@ export function edgeRefusal(doc: TeamDoc, ref: EdgeRef): string | undefined {
   if (findEdge(doc, ref) !== undefined) {
     return ref.via === 'then' ? `${to} already runs after ${from}.` : `${from} can already delegate to ${to}.`
   }
-  if (ref.via !== 'then') return undefined
+  if (ref.via !== 'then') {
+    if (!agentOf(doc, ref.from)?.url) return undefined
+    return `${from} is remote, and chooses its own helpers. Use a “then” edge to pass its output on.`
+  }
   // A Set's iterator also visits what is added on the way.
   const reached = new Set([ref.to])
   for (const id of reached) for (const edge of listOf(doc, { via: 'then', from: id })) reached.add(edgeOf(edge).to)

@@ -4,6 +4,7 @@ import { messageOf } from '../../agents/domain/refusal.ts'
 import type { TeamDoc } from '../../agents/domain/team.ts'
 import type { Problem, TeamFile } from '../../agents/domain/team-file.ts'
 import { api } from '../api.ts'
+import { colorTeam } from '../ui/agent-color.ts'
 
 const SAVE_DELAY_MS = 300
 const BURST_GAP_MS = 1000
@@ -25,6 +26,10 @@ const NO_TEAM: TeamState = { file: null, doc: null, cleanDoc: null, saveError: n
 export const useTeam = create<TeamState>()(
   temporal(() => NO_TEAM, { partialize: ({ doc }) => ({ doc }), equality: (a, b) => a.doc === b.doc, limit: 200 }),
 )
+
+useTeam.subscribe(({ doc }, before) => {
+  if (doc?.agents !== before.doc?.agents) colorTeam(Object.keys(doc?.agents ?? {}))
+})
 
 let saveTimer: ReturnType<typeof setTimeout> | undefined
 let saving: Promise<void> | undefined

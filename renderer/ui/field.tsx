@@ -48,19 +48,27 @@ interface SwitchProps {
   onChange: (checked: boolean) => void
 }
 
+/** The switch alone. `label` is its accessible name, where no Switch gives it one. */
+export function Toggle({ label, checked, onChange }: Pick<SwitchProps, 'checked' | 'onChange'> & { label?: string }) {
+  return (
+    <BaseSwitch.Root
+      nativeButton
+      render={<button type="button" />}
+      className={styles.track}
+      aria-label={label}
+      checked={checked}
+      onCheckedChange={(next) => onChange(next)}
+    >
+      <BaseSwitch.Thumb className={styles.thumb} />
+    </BaseSwitch.Root>
+  )
+}
+
 export function Switch({ label, hint, checked, onChange }: SwitchProps) {
   return (
     <Base.Root className={styles.toggle}>
       <Base.Label>{label}</Base.Label>
-      <BaseSwitch.Root
-        nativeButton
-        render={<button type="button" />}
-        className={styles.track}
-        checked={checked}
-        onCheckedChange={(next) => onChange(next)}
-      >
-        <BaseSwitch.Thumb className={styles.thumb} />
-      </BaseSwitch.Root>
+      <Toggle checked={checked} onChange={onChange} />
       {hint && <Base.Description className={styles.hint}>{hint}</Base.Description>}
     </Base.Root>
   )

@@ -16,12 +16,12 @@ test('a fence that is still open keeps the rest in one piece', () => {
   expect(markdownBlocks('Code:\n\n```js\na\n\nb')).toEqual(['Code:\n\n', '```js\na\n\nb'])
 })
 
-test('loses no text, and further lines change only the last piece', () => {
+test('loses no text, and further lines change only the last piece', async () => {
   const line = fc
     .constantFrom('', 'words', '```', '~~~', '- item', '  indented', '# Head', '\r')
     .map((text) => `${text}\n`)
   const lines = fc.array(line).map((all) => all.join(''))
-  fc.assert(
+  await fc.assert(
     fc.property(lines, lines, (start, more) => {
       const settled = markdownBlocks(start).slice(0, -1)
       const grown = markdownBlocks(start + more)

@@ -14,10 +14,10 @@ test('a pasted endpoint means its base address', () => {
   expect(model).toMatchObject({ id: 'm', baseUrl: 'https://models.example/v1' })
 })
 
-test('opening a model and saving it changes none of its rates', () => {
+test('opening a model and saving it changes none of its rates', async () => {
   const rate = fc.integer({ min: 0, max: 1e12 }).map((nano) => nano / 1e9)
   const price = fc.record({ input: rate, cachedInput: rate, output: rate }, { requiredKeys: ['input', 'output'] })
-  fc.assert(
+  await fc.assert(
     fc.property(price, (price) => {
       const model = { provider: 'openai-compatible' as const, id: 'm', baseUrl: 'https://models.example/v1', price }
       expect(readDraft(draftOf(model)).model).toEqual(model)

@@ -104,7 +104,7 @@ describe('edges', () => {
     expect(edgesOf(doc).map(keyOf)).toEqual(['connection:manager>writer', 'then:writer>editor'])
   })
 
-  test('no sequence of edits makes a team that fails its checks', () => {
+  test('no sequence of edits makes a team that fails its checks', async () => {
     const step = fc.tuple(
       fc.constantFrom('link', 'link', 'unlink', 'copy', 'delete'),
       fc.constantFrom('connection', 'then'),
@@ -123,14 +123,14 @@ describe('edges', () => {
       }
       expect(checkTeam(teamSchema.parse(doc)).filter(({ severity }) => severity === 'error')).toEqual([])
     })
-    fc.assert(property, { seed: 1 })
+    await fc.assert(property, { seed: 1 })
   })
 })
 
 describe('typed values', () => {
-  test('a condition reads back as the value that it shows', () => {
+  test('a condition reads back as the value that it shows', async () => {
     const scalar = fc.oneof(fc.string(), fc.integer(), fc.constantFrom(true, false, null, 'true', '12', '"a"', '[1]'))
-    fc.assert(
+    await fc.assert(
       fc.property(scalar, (value) => parseScalar(formatScalar(value)) === value),
       { seed: 1 },
     )

@@ -1,4 +1,4 @@
-import AxeBuilder from '@axe-core/playwright'
+import { expectAccessible } from './accessible.ts'
 import {
   canvas,
   choose,
@@ -214,9 +214,22 @@ test('canvas and inspector pass the accessibility checks, light and dark', async
     DESK.replace('entry: manager', 'entry: manger').replace('use: Greetings }', 'use: Greetings }\n      - greter'),
   )
   await expect(inspector(page)).toContainText('Did you mean "greeter"?')
-  for (const colorScheme of ['light', 'dark'] as const) {
-    await page.emulateMedia({ colorScheme })
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().withTags(['wcag2a', 'wcag2aa']).analyze()
-    expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([])
-  }
+  await expectAccessible(page)
+})
+
+test('the team stays in view as the window shrinks, until the user has panned', async ({ app }) => {
+  const page = await app.open({ team: teamFile(app).path })
+  const view = page.locator('.react-flow__viewport')
+  await expect(node(page, 'greeter')).toBeInViewport({ ratio: 1 })
+  await page.setViewportSize({ width: 1000, height: 700 })
+  await expect(node(page, 'greeter')).toBeInViewport({ ratio: 1 })
+
+  await page.locator('.react-flow__pane').hover({ position: { x: 20, y: 20 } })
+  await page.mouse.down()
+  await page.mouse.move(400, 120, { steps: 3 })
+  await page.mouse.up()
+  const chosen = await view.getAttribute('style')
+  await page.setViewportSize({ width: 1300, height: 800 })
+  await node(page, 'manager').click()
+  await expect(view).toHaveAttribute('style', chosen)
 })

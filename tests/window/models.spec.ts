@@ -43,14 +43,40 @@ test('the dialog says what is wrong with an address, a key or a price, and calls
   await dialog.getByLabel('API key').fill(` ${KEY} `)
   await button(dialog, 'Test').click()
   await expect(dialog.getByRole('status')).toContainText('It works: “ready”')
-  await expect(dialog.getByLabel('API key')).toHaveValue('')
-
-  await button(dialog, 'Forget the key').click()
-  await expect(dialog.getByLabel('API key')).toHaveAttribute('placeholder', 'Paste the key')
 
   await dialog.getByLabel('Address').fill(`${server.url}/wrong`)
   await button(dialog, 'List models').click()
   await expect(dialog.getByRole('alert')).toContainText(/address/)
+})
+
+test('a key that is only tried out is not kept, and never replaces a kept one unasked', async ({ app, serve }) => {
+  const server = await serve(keyed)
+  const page = await app.open({ team: writeTeam(app) })
+  const dialog = page.getByRole('dialog')
+  const key = dialog.getByLabel('API key')
+  const tryKey = async (text: string) => {
+    await key.fill(text)
+    await button(dialog, 'Test').click()
+  }
+  await openModelForm(page, server.url)
+  await dialog.getByLabel('Model', { exact: true }).fill('test-model')
+  await tryKey(KEY)
+  await expect(dialog.getByRole('status')).toContainText('It works')
+  await tryKey('')
+  await expect(dialog.getByRole('alert')).toContainText('wants a key')
+
+  await key.fill(KEY)
+  await button(dialog, 'Save').click()
+  await dialog.getByRole('button', { name: /^Edit/ }).click()
+  await tryKey('sk-mistyped')
+  await expect(dialog.getByRole('alert')).toContainText('Replace the kept key')
+  await tryKey('')
+  await expect(dialog.getByRole('status')).toContainText('It works')
+
+  await key.fill('sk-mistyped')
+  await button(dialog, 'Replace the kept key').click()
+  await button(dialog, 'Forget the key').click()
+  await expect(key).toHaveAttribute('placeholder', 'Paste the key')
 })
 
 test('a prompt without a model is kept, and runs once the offered setup is done', async ({ app, serve }) => {

@@ -1,0 +1,22 @@
+import type { EdgeProps } from '@xyflow/react'
+import { memo } from 'react'
+import { showRun, useRun } from '../run/run-store.ts'
+import { useCalls } from '../serving/calls-store.ts'
+import { clearSelection, showBottomTab } from '../shell/selection.ts'
+import { EdgeLine } from './edge-line.tsx'
+
+/** Carries the envelopes of the call on show, or else of the one that is followed in the background. */
+export const CallerEdge = memo(function CallerEdge(props: EdgeProps) {
+  const shown = useRun(({ run }) => (run?.edges[props.id] ? run : undefined))
+  const live = useCalls(({ live }) => (live?.edges[props.id] ? live : undefined))
+  const run = shown ?? live
+  return <EdgeLine {...props} via="prompt" note="" run={run} traffic={run?.edges[props.id]} />
+})
+
+export function showCallEnvelopes(edgeId: string): void {
+  const run = [useRun.getState().run, useCalls.getState().live].find((run) => run?.edges[edgeId])
+  if (!run) return
+  clearSelection()
+  showRun(run.runId)
+  showBottomTab('wire')
+}

@@ -1,0 +1,65 @@
+import type { Edge, Node } from '@xyflow/react'
+import { useMemo } from 'react'
+import { useShallow } from 'zustand/react/shallow'
+import { edgeKey, type RunView } from '../../agents/domain/run-view.ts'
+import { callerNameOf } from '../../agents/domain/serving.ts'
+import { agentName, type TeamDoc } from '../../agents/domain/team.ts'
+import { useRun } from '../run/run-store.ts'
+import { useCalls } from '../serving/calls-store.ts'
+import { isOutside } from '../serving/owner-waits.ts'
+import { agentOf } from '../team/agent-edits.ts'
+import { shownPlaces } from '../team/commands.ts'
+import { NODE_SIZE } from '../team/layout.ts'
+
+const SIZE = { width: 148, height: 50 }
+const COLUMN_GAP = 72
+const ROW_GAP = 14
+const FIXED = { selectable: false, focusable: false, draggable: false, connectable: false }
+
+/** An agent's id has no space in it, so the pair can be one string, which a selector can compare. */
+const linkOf = (agent: string, caller: string) => `${agent} ${caller}`
+
+function linksIn(run: RunView | null): string[] {
+  const root = run?.tasks[run.rootTaskId]
+  return run && root && isOutside(run) ? [linkOf(root.agent, run.caller)] : []
+}
+
+/** Nodes and edges for outside callers, in a column to the left of the team. They are no part of its file. */
+export function useCallerGraph(doc: TeamDoc): { nodes: Node[]; edges: Edge[] } {
+  const shown = useRun(useShallow(({ run }) => linksIn(run)))
+  const recent = useCalls(
+    useShallow(({ latest, live }) =>
+      [...latest.map(({ agent, caller }) => linkOf(agent, caller)), ...linksIn(live)].sort(),
+    ),
+  )
+  return useMemo(() => {
+    const places = shownPlaces(doc)
+    const links = [...new Set([...shown, ...recent])].sort().flatMap((link) => {
+      const [agent = ''] = link.split(' ')
+      const place = places.get(agent)
+      return place ? { agent, caller: link.slice(agent.length + 1), y: place[1] } : []
+    })
+    const x = Math.min(...[...places.values()].map(([left]) => left)) - SIZE.width - COLUMN_GAP
+    let floor = -Infinity
+    const nodes = [...new Map(links.map(({ caller, y }) => [caller, y]))]
+      .sort(([, a], [, b]) => a - b)
+      .map(([id, agentY]): Node => {
+        const y = Math.max(floor, agentY + NODE_SIZE.height * 0.42 - SIZE.height / 2)
+        floor = y + SIZE.height + ROW_GAP
+        return { id, type: 'caller', data: {}, ...SIZE, measured: SIZE, position: { x, y }, ...FIXED }
+      })
+    const edges = links.map(({ agent, caller }): Edge => {
+      const ends = { source: caller, target: agent, targetHandle: 'connection' }
+      const ariaLabel = `${callerNameOf(caller)} calls ${agentName(agent, agentOf(doc, agent))}`
+      return {
+        id: edgeKey('prompt', caller, agent),
+        type: 'caller',
+        ...ends,
+        selectable: false,
+        focusable: false,
+        ariaLabel,
+      }
+    })
+    return { nodes, edges }
+  }, [doc, shown, recent])
+}

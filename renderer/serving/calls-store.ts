@@ -1,0 +1,87 @@
+import { create } from 'zustand'
+import type { RunView } from '../../agents/domain/run-view.ts'
+import { api } from '../api.ts'
+import { onChanges } from '../run/changes.ts'
+import { useComposer } from '../run/composer-store.ts'
+import { type Following, followRun } from '../run/follow-run.ts'
+import { coalesce, pause } from '../run/keep-listening.ts'
+import { offerRun, useRun } from '../run/run-store.ts'
+import { useSelection } from '../shell/selection.ts'
+import { isSameValue } from '../team/fields.ts'
+import { type Call, CallWatch } from './call-watch.ts'
+
+const ROUND_MS = 700
+const CALLERS_SHOWN = 5
+
+interface CallsState {
+  /** The latest call of each caller that has called since the team was opened, or has a call open. */
+  latest: Call[]
+  open: Call[]
+  /** One call that is followed envelope by envelope for the canvas, whichever run is on show. */
+  live: RunView | null
+}
+
+export const useCalls = create<CallsState>(() => ({ latest: [], open: [], live: null }))
+
+let watch: CallWatch | undefined
+let since = 0
+let changed = false
+let following: Following | undefined
+
+const refresh = coalesce(async () => {
+  const current = watch
+  if (!current) return
+  const news = changed
+  changed = false
+  await current.round(news)
+  if (current !== watch) return
+  const open = [...current.open.values()]
+  const latest = [...current.latest.values()]
+    .filter((call) => call.startedAt >= since || open.some(({ caller }) => caller === call.caller))
+    .sort((a, b) => b.startedAt - a.startedAt)
+    .slice(0, CALLERS_SHOWN)
+  if (!isSameValue({ ...useCalls.getState(), live: null }, { latest, open, live: null }))
+    useCalls.setState({ latest, open })
+  if (latest[0]) feature(latest[0].runId)
+  if (current.isBehind) refresh()
+  await pause(ROUND_MS)
+})
+
+function feature(runId: string): void {
+  const stillWorking = useCalls
+    .getState()
+    .open.some((call) => call.runId === following?.runId && call.state === 'working')
+  if (runId !== following?.runId && !stillWorking) {
+    following?.stop.abort()
+    following = followRun(runId, (live) => useCalls.setState({ live }))
+  }
+  if (following && !isUserBusy()) offerRun(following.runId)
+}
+
+function isUserBusy(): boolean {
+  const { prompt, starting } = useComposer.getState()
+  const { taskId, edge } = useSelection.getState()
+  if (prompt !== '' || starting || taskId || edge) return true
+  const reading = useRun.getState().run ? ', [role="tabpanel"]:hover' : ''
+  return document.hasFocus() && document.querySelector(`[data-run-panel]:focus-within${reading}`) !== null
+}
+
+function noteChange(): void {
+  changed = true
+  refresh()
+}
+
+function watchTeam(): void {
+  const { teamId } = useRun.getState()
+  if (teamId === (watch?.teamId ?? null)) return
+  following?.stop.abort()
+  following = undefined
+  since = Date.now()
+  watch = teamId === null ? undefined : new CallWatch(api.runs, teamId)
+  useCalls.setState(useCalls.getInitialState())
+  noteChange()
+}
+
+useRun.subscribe(watchTeam)
+onChanges(noteChange)
+watchTeam()
