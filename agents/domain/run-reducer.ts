@@ -14,6 +14,7 @@ export const EMPTY_RUN: RunView = {
   state: 'submitted',
   rootTaskId: '',
   startedAt: 0,
+  activeAt: 0,
   halts: [],
   capNano: 0,
   spend: NO_SPEND,
@@ -35,6 +36,7 @@ export function reduceRun(before: RunView, events: Iterable<JournalEvent>): RunV
     if (event.seq <= run.cursor) continue
     run.cursor = event.seq
     applyToRun(run, event)
+    if (event.fact.type !== 'cost' && event.fact.type !== 'fee') run.activeAt = event.at
     const task = run.tasks[event.taskId]
     if (!task) continue
     applyToTask(run, task, event)
@@ -53,7 +55,8 @@ function applyToRun(run: RunView, { fact, at, runId, taskId }: JournalEvent): vo
     case 'run-state':
       Object.assign(run, { state: fact.state, capNano: fact.capNano, endedAt: hasEnded(fact.state) ? at : undefined })
       run.halts = closeLast(run.halts, at)
-      if (fact.state !== 'working' && !hasEnded(fact.state)) run.halts = [...run.halts, { from: at, state: fact.state }]
+      if (fact.state !== 'working' && !hasEnded(fact.state))
+        run.halts = [...run.halts, { from: fact.state === 'interrupted' ? run.activeAt : at, state: fact.state }]
       return
     case 'task-opened':
       openTask(run, taskId, at, fact)

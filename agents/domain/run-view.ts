@@ -77,6 +77,8 @@ export interface RunView {
   rootTaskId: string
   startedAt: number
   endedAt?: number
+  /** Its last sign of work. Money is no such sign: it is also settled when a dead process is found. */
+  activeAt: number
   /** When nothing in it worked, though it had not ended. */
   halts: (Span & { state: RunState })[]
   capNano: number

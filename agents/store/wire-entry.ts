@@ -52,11 +52,16 @@ export function toRow(entry: WireEntry, summary = summarize(entry)): EnvelopeRow
 export function chunkText({ fact, body }: WireEntry): string {
   if (fact.type === 'chunk') return fact.text
   let inner: Json | undefined = JSON.parse(body ?? 'null')
-  for (const wrapper of ['result', 'artifactUpdate', 'artifact', 'parts']) {
+  for (const wrapper of ['result', 'artifactUpdate', 'artifact', 'artifacts', 'parts']) {
     if (isJsonObject(inner)) inner = inner[wrapper] ?? inner
   }
-  const parts = Array.isArray(inner) ? inner : []
-  return parts.map((part) => (isJsonObject(part) && typeof part.text === 'string' ? part.text : '')).join('')
+  return (Array.isArray(inner) ? inner : [inner ?? null]).map(partText).join('')
+}
+
+/** In the early dialect an artifact may itself be a part, with its text under `content`. */
+function partText(part: Json): string {
+  const text = isJsonObject(part) && (part.text ?? (part.type === 'text' && part.content))
+  return typeof text === 'string' ? text : ''
 }
 
 function summarize(entry: WireEntry): string {

@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest'
+import { NO_SPEND } from '../../agents/domain/cost.ts'
+import { EMPTY_RUN, reduceRun } from '../../agents/domain/run-reducer.ts'
 import { arrowsOf } from '../../renderer/timeline/arrows.ts'
 import { timeScale } from '../../renderer/timeline/time-scale.ts'
 import { asks, openDesk, wonders } from '../support/desk.ts'
@@ -36,4 +38,14 @@ test('a question is a wait of the task that asked and a halt of the run; each re
   expect(arrows.filter(({ row }) => row.kind === 'request')).toHaveLength(arrows.length / 2)
   expect(arrows.reduce((sum, { count }) => sum + count, 0)).toBe(run.envelopes)
   expect(arrows.at(-1).row).toMatchObject({ to: 'user', state: 'completed' })
+})
+
+test('the time for which a process lay dead is not counted as work', () => {
+  const events = [
+    [0, { type: 'run-started' }],
+    [50, { type: 'note', text: 'Still alive' }],
+    [9000, { type: 'cost', spend: NO_SPEND }],
+    [9000, { type: 'run-state', state: 'interrupted' }],
+  ].map(([at, fact], index) => ({ seq: index + 1, at, fact, runId: 'run', taskId: 'task' }))
+  expect(timeScale(reduceRun(EMPTY_RUN, events), 10_000)).toMatchObject({ workedMs: 50, haltedMs: 9950 })
 })
