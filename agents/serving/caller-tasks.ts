@@ -9,6 +9,10 @@ import type { TaskRecord, TaskTable } from '../tasks/task-table.ts'
 import type { TaskLog } from './task-log.ts'
 
 const DEFAULT_PAGE_SIZE = 50
+/** A page of tasks that hold large files ends early. */
+const FULL_PAGE_BYTES = 16_000_000
+/** Unless it is asked for, a long history is left out: each poll would else send, and record, the caller's files again. */
+const UNASKED_HISTORY_CHARACTERS = 256_000
 
 /** All that one caller may see: the tasks that it sent to one agent itself, and none of those under them. */
 export interface Reach {
@@ -70,14 +74,23 @@ export class CallerTasks {
     ]
     const filter = filters.filter(Boolean).join(' and ')
     const values = { ...reach, contextId, state, since, ...readToken(pageToken), limit: pageSize + 1 }
-    const found = tasks.where(
-      `${filter} and (changed_at, id) < (@at, @id) order by changed_at desc, id desc limit @limit`,
-      values,
-    )
-    const last = found.length > pageSize ? found[pageSize - 1] : undefined
+    const found = store
+      .sql<{ id: string; sizeBytes: number }>(
+        `select id, octet_length(message) + octet_length(artifacts) as sizeBytes from tasks
+         where ${filter} and (changed_at, id) < (@at, @id) order by changed_at desc, id desc limit @limit`,
+      )
+      .all(values)
+    const page: TaskRecord[] = []
+    let pageBytes = 0
+    for (const { id, sizeBytes } of found.slice(0, pageSize)) {
+      if (pageBytes > FULL_PAGE_BYTES) break
+      page.push(tasks.get(id))
+      pageBytes += sizeBytes
+    }
+    const last = found.length > page.length ? page.at(-1) : undefined
     const showing = { historyLength, withArtifacts: params.includeArtifacts ?? false, withCost }
     return {
-      tasks: found.slice(0, pageSize).map((task) => this.show(task, showing)),
+      tasks: page.map((task) => this.show(task, showing)),
       nextPageToken: last ? Buffer.from(`${last.changedAt}/${last.taskId}`).toString('base64url') : '',
       pageSize,
       totalSize: store.sql<{ n: number }>(`select count(*) as n from tasks where ${filter}`).get(values)?.n ?? 0,
@@ -93,7 +106,11 @@ export class CallerTasks {
     const live = withArtifacts && (task.state === 'working' || task.state === 'submitted')
     const artifacts = live ? this.#parts.log.artifacts(task, untilSeq) : withArtifacts ? task.artifacts : []
     const shown = protocolTask({ ...task, artifacts })
-    if (historyLength !== 0) shown.history = this.#history(task).slice(historyLength ? -historyLength : 0)
+    if (historyLength) shown.history = this.#history(task).slice(-historyLength)
+    else if (historyLength === undefined) {
+      const history = this.#history(task)
+      if (JSON.stringify(history).length <= UNASKED_HISTORY_CHARACTERS) shown.history = history
+    }
     if (withCost) shown.metadata = this.costOf(task)
     return shown
   }

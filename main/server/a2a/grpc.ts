@@ -10,7 +10,7 @@ import { COST_EXTENSION } from '../../../agents/domain/serving.ts'
 import { objectionTo } from '../request-guard.ts'
 import { answer, type Outlet, unsupportedVersion, versionOf, wantsCost } from './call.ts'
 import { CURRENT, type Operation, readCurrent } from './dialect.ts'
-import { type Fault, faultOf, HttpFault, restFailure } from './faults.ts'
+import { type Failure, type Fault, faultOf, HttpFault } from './faults.ts'
 import { Fields } from './fields.ts'
 import { checkDepth, MAX_REQUEST_BYTES } from './request-body.ts'
 import { addressOf, type Site } from './site.ts'
@@ -98,10 +98,10 @@ async function serve(site: Site, method: Operation['name'], call: GrpcCall, outl
     if (wantsCost(headers)) call.sendMetadata(grpc.Metadata.fromHttp2Headers({ 'a2a-extensions': COST_EXTENSION }))
     const agent = call.request.tenant || undefined
     const known = { caller, agent, binding: 'GRPC', codec: CURRENT, method, body, headers } as const
-    await answer(site, { ...known, read, wrap: (result) => result, fail: restFailure }, outlet)
+    await answer(site, { ...known, read, wrap: (result) => result, fail: failureOf }, outlet)
   } catch (error) {
     const fault = faultOf(error)
-    outlet.refuse(fault, restFailure(fault))
+    outlet.refuse(fault, failureOf(fault))
   } finally {
     release?.()
   }
@@ -133,6 +133,11 @@ function headersOf(metadata: grpc.Metadata): IncomingHttpHeaders {
   return Object.fromEntries(
     Object.entries(metadata.getMap()).filter((entry): entry is [string, string] => typeof entry[1] === 'string'),
   )
+}
+
+function failureOf(fault: Fault): Failure {
+  const { code, details } = statusOf(fault)
+  return { status: code, body: { error: { code, status: grpc.status[code], message: details } } }
 }
 
 function statusOf(fault: Fault) {

@@ -46,7 +46,10 @@ export async function serveExternalAgents(inbound: Inbound): Promise<void> {
       const visible = caller.admin || (expose && (caller.agents?.includes(id) ?? true))
       return url && visible ? [{ id, name: agentName(id, agent), description, url }] : []
     })
-    outlet.reply({ data: inTeam.map((agent) => ({ ...agent, url: withoutSecrets(agent.url) })) })
+    const saved = (caller.admin ? site.workbench.remotes.directory.list() : [])
+      .filter(({ url }) => !inTeam.some((agent) => agent.url === url))
+      .map(({ name, description, url }) => ({ name, description, url }))
+    outlet.reply({ data: [...inTeam, ...saved].map((agent) => ({ ...agent, url: withoutSecrets(agent.url) })) })
   })
 }
 

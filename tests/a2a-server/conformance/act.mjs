@@ -11,8 +11,8 @@ const SCENES = {
   'tck-artifact-data': () => ({ key: 'value', count: 42 }),
   'tck-message-response': (task) => task.reply('Direct message response'),
   async 'tck-input-required'(task) {
-    // The kit sends several messages to one waiting task, and finishes it with another scenario's id.
-    for (;;) if (/complete/i.test(await task.ask('What next?'))) return 'Hello from TCK'
+    // The kit sends several messages to one waiting task. These words are in those that should finish it.
+    for (;;) if (/complete|trigger|(no|for) history/i.test(await task.ask('What next?'))) return 'Hello from TCK'
   },
   'tck-reject-task': (task) => task.reject('rejected'),
   'tck-stream-001': () => 'Stream hello from TCK',
