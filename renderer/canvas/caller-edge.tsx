@@ -4,13 +4,16 @@ import { showRun, useRun } from '../run/run-store.ts'
 import { useCalls } from '../serving/calls-store.ts'
 import { clearSelection, showBottomTab } from '../shell/selection.ts'
 import { EdgeLine } from './edge-line.tsx'
+import type { FlowEdge } from './team-edge.tsx'
 
 /** Carries the envelopes of the call on show, or else of the one that is followed in the background. */
-export const CallerEdge = memo(function CallerEdge(props: EdgeProps) {
+export const CallerEdge = memo(function CallerEdge(props: EdgeProps<FlowEdge>) {
   const shown = useRun(({ run }) => (run?.edges[props.id] ? run : undefined))
   const live = useCalls(({ live }) => (live?.edges[props.id] ? live : undefined))
   const run = shown ?? live
-  return <EdgeLine {...props} via="prompt" note="" run={run} traffic={run?.edges[props.id]} />
+  return (
+    <EdgeLine {...props} via="prompt" note="" aboveY={props.data?.aboveY} run={run} traffic={run?.edges[props.id]} />
+  )
 })
 
 export function showCallEnvelopes(edgeId: string): void {

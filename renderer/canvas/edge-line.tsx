@@ -10,6 +10,7 @@ import { type RunStart, useEnvelopeDots } from './use-envelope-dots.ts'
 interface EdgeLineProps extends EdgeProps {
   via: Via
   note: string
+  aboveY?: number
   /** The run that `traffic` belongs to. */
   run?: RunStart
   traffic?: EdgeTraffic
@@ -50,8 +51,13 @@ export function EdgeLine(props: EdgeLineProps) {
 }
 
 /** An edge that leads back to a node at the same height swings below the two, instead of hiding behind them. */
-function route(props: EdgeProps): [path: string, labelX: number, labelY: number, ...rest: number[]] {
-  const { sourceX, sourceY, targetX, targetY } = props
+function route(props: EdgeLineProps): [path: string, labelX: number, labelY: number, ...rest: number[]] {
+  const { sourceX, sourceY, targetX, targetY, aboveY } = props
+  if (aboveY !== undefined) {
+    const rise = `C${sourceX + 44},${sourceY} ${sourceX + 8},${aboveY} ${sourceX + 60},${aboveY}`
+    const fall = `C${targetX - 12},${aboveY} ${targetX - 52},${targetY} ${targetX},${targetY}`
+    return [`M${sourceX},${sourceY} ${rise} L${targetX - 64},${aboveY} ${fall}`, targetX - 88, aboveY]
+  }
   if (targetX >= sourceX || Math.abs(targetY - sourceY) > NODE_SIZE.height) return getBezierPath(props)
   const low = Math.max(sourceY, targetY) + NODE_SIZE.height * 0.75
   const out = `C${sourceX + 44},${sourceY} ${sourceX + 44},${low} ${sourceX},${low}`

@@ -8,8 +8,8 @@ import { edgeNote, findEdge } from '../team/edge-edits.ts'
 import { useTeam } from '../team/team-store.ts'
 import { EdgeLine } from './edge-line.tsx'
 
-/** A caller's edge has no `edge`, since it is no part of the team. */
-export type FlowEdge = Edge<{ edge?: EdgeRef }>
+/** A caller's edge has no `edge`, since it is no part of the team, and passes at `aboveY` if agents are in its way. */
+export type FlowEdge = Edge<{ edge?: EdgeRef; aboveY?: number }>
 
 export const TeamEdge = memo(function TeamEdge(props: EdgeProps<FlowEdge>) {
   const edge = props.data?.edge

@@ -1,4 +1,4 @@
-import type { Edge, Node } from '@xyflow/react'
+import type { Node } from '@xyflow/react'
 import { useMemo } from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import { edgeKey, type RunView } from '../../agents/domain/run-view.ts'
@@ -10,10 +10,12 @@ import { isOutside } from '../serving/owner-waits.ts'
 import { agentOf } from '../team/agent-edits.ts'
 import { shownPlaces } from '../team/commands.ts'
 import { NODE_SIZE } from '../team/layout.ts'
+import type { FlowEdge } from './team-edge.tsx'
 
 const SIZE = { width: 148, height: 50 }
 const COLUMN_GAP = 72
 const ROW_GAP = 14
+const HEADROOM = 18
 const FIXED = { selectable: false, focusable: false, draggable: false, connectable: false }
 
 /** An agent's id has no space in it, so the pair can be one string, which a selector can compare. */
@@ -25,7 +27,7 @@ function linksIn(run: RunView | null): string[] {
 }
 
 /** Nodes and edges for outside callers, in a column to the left of the team. They are no part of its file. */
-export function useCallerGraph(doc: TeamDoc): { nodes: Node[]; edges: Edge[] } {
+export function useCallerGraph(doc: TeamDoc): { nodes: Node[]; edges: FlowEdge[] } {
   const shown = useRun(useShallow(({ run }) => linksIn(run)))
   const recent = useCalls(
     useShallow(({ latest, live }) =>
@@ -39,7 +41,9 @@ export function useCallerGraph(doc: TeamDoc): { nodes: Node[]; edges: Edge[] } {
       const place = places.get(agent)
       return place ? { agent, caller: link.slice(agent.length + 1), y: place[1] } : []
     })
-    const x = Math.min(...[...places.values()].map(([left]) => left)) - SIZE.width - COLUMN_GAP
+    const leftX = Math.min(...[...places.values()].map(([left]) => left))
+    const x = leftX - SIZE.width - COLUMN_GAP
+    const aboveY = Math.min(...[...places.values()].map(([, top]) => top)) - HEADROOM
     let floor = -Infinity
     const nodes = [...new Map(links.map(({ caller, y }) => [caller, y]))]
       .sort(([, a], [, b]) => a - b)
@@ -48,12 +52,14 @@ export function useCallerGraph(doc: TeamDoc): { nodes: Node[]; edges: Edge[] } {
         floor = y + SIZE.height + ROW_GAP
         return { id, type: 'caller', data: {}, ...SIZE, measured: SIZE, position: { x, y }, ...FIXED }
       })
-    const edges = links.map(({ agent, caller }): Edge => {
+    const edges = links.map(({ agent, caller }): FlowEdge => {
       const ends = { source: caller, target: agent, targetHandle: 'connection' }
+      const data = (places.get(agent)?.[0] ?? 0) > leftX + NODE_SIZE.width ? { aboveY } : {}
       const ariaLabel = `${callerNameOf(caller)} calls ${agentName(agent, agentOf(doc, agent))}`
       return {
         id: edgeKey('prompt', caller, agent),
         type: 'caller',
+        data,
         ...ends,
         selectable: false,
         focusable: false,

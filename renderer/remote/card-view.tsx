@@ -1,6 +1,7 @@
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import type { CardReport } from '../../agents/domain/remote.ts'
 import { CopyButton } from '../run/copy-button.tsx'
+import { LongWords } from '../run/long-words.tsx'
 import { Notice } from '../run/notice.tsx'
 import { clip, countOf } from '../run/wording.ts'
 import { Avatar } from '../ui/avatar.tsx'
@@ -16,10 +17,12 @@ interface CardViewProps {
   /** The address chosen for calls, where the card names another than its own. */
   endpoint?: string
   onEndpoint: (endpoint: string) => void
+  /** Goes under the choice of address. */
+  children?: ReactNode
 }
 
 /** An outside agent's card. Every word of it is the other side's, so none becomes markup or a link. */
-export function CardView({ report, endpoint, onEndpoint }: CardViewProps) {
+export function CardView({ report, endpoint, onEndpoint, children }: CardViewProps) {
   const { skills, findings, chosen, interfaces, mismatch, signature } = report
   const bindings = new Set(interfaces.slice(0, LISTED).map(({ binding }) => clip(binding, 40)))
   const facts = {
@@ -40,6 +43,7 @@ export function CardView({ report, endpoint, onEndpoint }: CardViewProps) {
         </div>
       </header>
       {mismatch && <AddressChoice mismatch={mismatch} endpoint={endpoint} onEndpoint={onEndpoint} />}
+      {children}
       <dl className={styles.facts}>
         {Object.entries(facts).map(([term, fact]) => (
           <div key={term} data-bad={(term === 'Signature' && signature === 'invalid') || undefined}>
@@ -105,7 +109,9 @@ function RawCard({ raw }: Pick<CardReport, 'raw'>) {
       <summary>Raw JSON</summary>
       {json && (
         <div>
-          <pre>{clip(json)}</pre>
+          <pre>
+            <LongWords text={clip(json)} />
+          </pre>
           <CopyButton label="Copy the card" text={json} />
         </div>
       )}

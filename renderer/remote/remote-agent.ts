@@ -1,4 +1,4 @@
-import type { Dialect, DirectoryEntry } from '../../agents/domain/remote.ts'
+import { addressOf, type Dialect, type DirectoryEntry } from '../../agents/domain/remote.ts'
 import { type AgentDoc, slug, teamSchema } from '../../agents/domain/team.ts'
 
 const AGENT = teamSchema.shape.agents.unwrap().valueType
@@ -44,5 +44,5 @@ export function remoteAgent(entry: DirectoryEntry): { id: string; agent: AgentDo
 
 /** The address whose origin a token is kept for: where the calls go. */
 export function tokenAddress(url: string, endpoint: string | undefined): string {
-  return endpoint && /^https?:\/\//.test(endpoint) && URL.canParse(endpoint) ? endpoint : url
+  return addressOf(endpoint ?? url)?.href ?? url
 }

@@ -34,6 +34,8 @@ function AddRemote({ place }: { place?: Point }) {
 
   async function lookUp() {
     if (!url) throw new Refusal('bad-input', NO_ADDRESS)
+    // Some agents show their card only to a token.
+    if (!card) await token.keep(tokenSlot(url))
     setFound({ endpoint: card?.endpoint, url, report: await inspectCard(url) })
   }
 
@@ -83,10 +85,21 @@ function AddRemote({ place }: { place?: Point }) {
         </div>
       </Field>
       {failure && <Notice tone="danger">{failure.message}</Notice>}
-      {card && !undecided && (
-        <TokenField address={tokenAddress(card.url, card.endpoint)} value={token.text} onChange={token.setText} />
+      {!card && url && failure && (
+        <TokenField
+          address={url}
+          value={token.text}
+          onChange={token.setText}
+          action={<Button type="submit">Keep and ask again</Button>}
+        />
       )}
-      {card && <CardView {...card} onEndpoint={(endpoint) => setFound({ ...card, endpoint })} />}
+      {card && (
+        <CardView {...card} onEndpoint={(endpoint) => setFound({ ...card, endpoint })}>
+          {!undecided && (
+            <TokenField address={tokenAddress(card.url, card.endpoint)} value={token.text} onChange={token.setText} />
+          )}
+        </CardView>
+      )}
     </Dialog>
   )
 }

@@ -2,6 +2,7 @@ import { Check, Pencil, X } from 'lucide-react'
 import type { TaskView } from '../../agents/domain/run-view.ts'
 import { Button } from '../ui/button.tsx'
 import { Input, Textarea } from '../ui/field.tsx'
+import { LongWords } from './long-words.tsx'
 import { Prose } from './prose.tsx'
 import { useAction } from './use-action.ts'
 import { WaitCard } from './wait-card.tsx'
@@ -27,7 +28,13 @@ export function ApprovalCard({ task, output }: { task: TaskView; output: string 
         />
       ) : (
         <div className={styles.output}>
-          {CAN_HIDE_WORDS.test(output) ? <p className={styles.question}>{output}</p> : <Prose text={output} />}
+          {CAN_HIDE_WORDS.test(output) ? (
+            <p className={styles.question}>
+              <LongWords text={output} />
+            </p>
+          ) : (
+            <Prose text={output} />
+          )}
         </div>
       )}
       {begun?.kind === 'refuse' && (

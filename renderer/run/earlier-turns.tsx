@@ -6,6 +6,7 @@ import { api } from '../api.ts'
 import { Cost } from '../ledger/amount.tsx'
 import { Button } from '../ui/button.tsx'
 import { StateLabel } from '../ui/state.tsx'
+import { LongWords } from './long-words.tsx'
 import { Prose } from './prose.tsx'
 import styles from './run-panel.module.css'
 import { showRun } from './run-store.ts'
@@ -56,7 +57,9 @@ function EarlierTurn({ turn }: { turn: RunListing }) {
   const { data: answer } = useLive(runId, load, hasEnded(state))
   return (
     <article className={styles.earlier} aria-label="Earlier turn">
-      <p className={styles.prompt}>{clip(turn.prompt)}</p>
+      <p className={styles.prompt}>
+        <LongWords text={clip(turn.prompt)} />
+      </p>
       {answer && <Prose text={answer} />}
       <footer className={styles.byline}>
         <span className={styles.facts}>

@@ -5,6 +5,7 @@ import { agentOf } from '../team/agent-edits.ts'
 import { useTeam } from '../team/team-store.ts'
 import { Button } from '../ui/button.tsx'
 import { Field, Input } from '../ui/field.tsx'
+import { LongWords } from './long-words.tsx'
 import { useAction } from './use-action.ts'
 import { WaitCard } from './wait-card.tsx'
 import styles from './waits.module.css'
@@ -40,7 +41,9 @@ export function KeyCard({ runId, task, question, origin }: KeyCardProps) {
       failure={failure}
       onSubmit={() => act(resume)}
     >
-      <p className={styles.question}>{question}</p>
+      <p className={styles.question}>
+        <LongWords text={question} />
+      </p>
       <Field label={`${remote ? 'Token' : 'Key'} for ${origin}`}>
         <div className={styles.inline}>
           <Input type="password" value={key} onChange={(event) => setKey(event.target.value)} />

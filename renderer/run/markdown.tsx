@@ -1,9 +1,12 @@
 import { Component, memo, type ReactNode } from 'react'
-import ReactMarkdown, { type Components } from 'react-markdown'
+import ReactMarkdown, { type Components, type ExtraProps } from 'react-markdown'
 import remarkGfm from 'remark-gfm'
 import remend from 'remend'
+import { LongWords, piecesOf } from './long-words.tsx'
 import styles from './markdown.module.css'
 import { markdownBlocks } from './markdown-blocks.ts'
+
+type HtmlElement = NonNullable<ExtraProps['node']>
 
 /** Parsing is slower than linear in length and in marks that can nest, so a piece with more stays plain text. */
 const MAX_PARSED_CHARS = 40_000
@@ -13,6 +16,7 @@ const LONG_BLOCK_CHARS = 4096
 const STRIDE_CHARS = 512
 
 const PLUGINS = [remarkGfm]
+const HTML_PLUGINS = [() => cutLongWords]
 const COMPONENTS: Components = {
   a: ({ href, children }) =>
     href ? (
@@ -24,6 +28,19 @@ const COMPONENTS: Components = {
     ),
   // Loading an image would tell its host what the address holds, and a model chooses the address.
   img: ({ alt }) => <span className={styles.image}>[image{alt ? `: ${alt}` : ''}]</span>,
+}
+
+function cutLongWords(parent: HtmlElement): void {
+  // Code blocks scroll instead of wrapping.
+  if (parent.tagName === 'pre') return
+  parent.children = parent.children.flatMap((child): HtmlElement['children'] => {
+    if (child.type === 'element') cutLongWords(child)
+    if (child.type !== 'text') return [child]
+    const wbr: HtmlElement = { type: 'element', tagName: 'wbr', properties: {}, children: [] }
+    return piecesOf(child.value)
+      .flatMap((value) => [wbr, { ...child, value }])
+      .slice(1)
+  })
 }
 
 function tooHeavy(text: string): boolean {
@@ -48,11 +65,20 @@ class PlainOnError extends Component<{ plain: ReactNode; children: ReactNode }, 
 }
 
 const Block = memo(function Block({ text, growing }: { text: string; growing: boolean }) {
-  const plain = <p className={styles.plain}>{text}</p>
+  const plain = (
+    <p className={styles.plain}>
+      <LongWords text={text} />
+    </p>
+  )
   if (tooHeavy(text)) return plain
   return (
     <PlainOnError plain={plain}>
-      <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS} urlTransform={safeUrl}>
+      <ReactMarkdown
+        remarkPlugins={PLUGINS}
+        rehypePlugins={HTML_PLUGINS}
+        components={COMPONENTS}
+        urlTransform={safeUrl}
+      >
         {growing ? remend(text, { linkMode: 'text-only', katex: false }) : text}
       </ReactMarkdown>
     </PlainOnError>

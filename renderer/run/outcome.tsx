@@ -3,6 +3,7 @@ import type { RunView } from '../../agents/domain/run-view.ts'
 import { api } from '../api.ts'
 import { Button } from '../ui/button.tsx'
 import { showError } from '../ui/toast.tsx'
+import { LongWords } from './long-words.tsx'
 import { Notice } from './notice.tsx'
 import { useAction } from './use-action.ts'
 
@@ -15,7 +16,7 @@ export function Outcome({ run }: { run: RunView }) {
     case 'rejected':
       return (
         <Notice tone="danger">
-          <strong>{run.state === 'failed' ? 'Failed.' : 'Rejected.'}</strong> {reason}
+          <strong>{run.state === 'failed' ? 'Failed.' : 'Rejected.'}</strong> <LongWords text={reason ?? ''} />
         </Notice>
       )
     case 'canceled':

@@ -2,6 +2,7 @@ import type { TaskView } from '../../agents/domain/run-view.ts'
 import { callerNameOf } from '../../agents/domain/serving.ts'
 import { Button } from '../ui/button.tsx'
 import { Textarea } from '../ui/field.tsx'
+import { LongWords } from './long-words.tsx'
 import { useRun } from './run-store.ts'
 import { submitOnEnter } from './submit-on-enter.ts'
 import { useAction } from './use-action.ts'
@@ -17,7 +18,9 @@ export function QuestionCard({ task, question }: { task: TaskView; question: str
   const send = () => text.trim() && act(() => sendAnswer(task, { kind: 'text', text }))
   return (
     <WaitCard task={task} says={caller === undefined ? 'asks' : `asks ${caller}`} failure={failure} onSubmit={send}>
-      <p className={styles.question}>{question}</p>
+      <p className={styles.question}>
+        <LongWords text={question} />
+      </p>
       <div className={styles.inline}>
         <Textarea
           aria-label="Your answer"

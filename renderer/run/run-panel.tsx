@@ -4,10 +4,11 @@ import { CallHeading } from '../serving/call-heading.tsx'
 import { Answer } from './answer.tsx'
 import { Composer } from './composer.tsx'
 import { EarlierTurns } from './earlier-turns.tsx'
+import { LongWords } from './long-words.tsx'
 import { Notice } from './notice.tsx'
 import { Outcome } from './outcome.tsx'
 import styles from './run-panel.module.css'
-import { useRun } from './run-store.ts'
+import { keepRun, useRun } from './run-store.ts'
 import { TaskTree } from './task-tree.tsx'
 import { useStickToBottom } from './use-stick-to-bottom.ts'
 import { Waits } from './waits.tsx'
@@ -50,7 +51,14 @@ function Conversation() {
   }, [waits, runId, stuck, content])
 
   return (
-    <div ref={scroller} className={styles.scroller} data-run-panel>
+    <div
+      ref={scroller}
+      className={styles.scroller}
+      data-run-panel
+      onPointerDownCapture={keepRun}
+      onKeyDownCapture={keepRun}
+      onWheelCapture={keepRun}
+    >
       <div ref={content} className={styles.turn}>
         {run && <EarlierTurns teamId={run.teamId} contextId={run.contextId} runId={run.runId} />}
         {run && <Turn key={run.runId} run={run} waiting={waiting} />}
@@ -63,7 +71,7 @@ function Turn({ run, waiting }: { run: RunView; waiting: ReturnType<typeof waiti
   return (
     <>
       <p className={styles.prompt} data-prompt>
-        {clip(run.prompt)}
+        <LongWords text={clip(run.prompt)} />
       </p>
       <TaskTree rootTaskId={run.rootTaskId} />
       {waiting.length > 0 && <Waits runId={run.runId} waiting={waiting} />}

@@ -44,6 +44,11 @@ export function showRun(runId: string | null): void {
   following = followRun(runId, (run) => useRun.setState({ run }))
 }
 
+/** The user has turned to the run on show, so no later call may replace it. */
+export function keepRun(): void {
+  uninvited = false
+}
+
 /** Shows an outside call if the stage is empty, or holds only an earlier one that needs nothing more of the user. */
 export function offerRun(runId: string): void {
   const { run } = useRun.getState()

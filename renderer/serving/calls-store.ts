@@ -60,10 +60,12 @@ function feature(runId: string): void {
 
 function isUserBusy(): boolean {
   const { prompt, starting } = useComposer.getState()
-  const { taskId, edge } = useSelection.getState()
+  const { taskId, edge, bottomTab } = useSelection.getState()
   if (prompt !== '' || starting || taskId || edge) return true
-  const reading = useRun.getState().run ? ', [role="tabpanel"]:hover' : ''
-  return document.hasFocus() && document.querySelector(`[data-run-panel]:focus-within${reading}`) !== null
+  const inUse = ['[data-run-panel]:focus-within']
+  // The ledger is worth watching as calls come and go; envelopes and answers are there to be read.
+  if (useRun.getState().run) inUse.push(bottomTab === 'ledger' ? '[data-run-panel]:hover' : '[role="tabpanel"]:hover')
+  return document.hasFocus() && document.querySelector(inUse.join()) !== null
 }
 
 function noteChange(): void {

@@ -60,7 +60,7 @@ export function ServingDialog({ status: { now, options, fixed } }: { status: Ser
   return (
     <Dialog
       title={`Serve ${name ?? 'a team'}`}
-      description="Other programs can call its exposed agents over A2A. Each needs a token, and your wallets pay."
+      description="Callers with a token can reach its exposed agents over A2A. Your wallets pay."
       widthPx={600}
       footer={footer}
       onClose={() => showServing(false)}

@@ -19,7 +19,7 @@ export function TopBar() {
     <header className={styles.bar}>
       <h1 className={styles.brand}>Switchboard</h1>
       <TeamSwitcher />
-      <div>
+      <div className={styles.tools}>
         <IconButton
           icon={Settings2}
           label="Team settings"
@@ -43,7 +43,7 @@ function TeamSwitcher() {
   const path = useTeam((state) => state.file?.path)
   const name = useTeam((state) => state.doc?.name) ?? teams.find((team) => team.path === path)?.name ?? 'Choose a team'
   const trigger = (
-    <Button aria-label={`Team: ${name}`} title={path}>
+    <Button className={styles.team} aria-label={`Team: ${name}`} title={path}>
       <span className={styles.teamName}>{name}</span>
       <ChevronDown size={14} aria-hidden />
     </Button>

@@ -1,5 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { piecesOf } from '../../renderer/run/long-words.tsx'
 import { markdownBlocks } from '../../renderer/run/markdown-blocks.ts'
 
 test('cuts between paragraphs, but not inside a code fence or a list', () => {
@@ -30,4 +31,12 @@ test('loses no text, and further lines change only the last piece', async () => 
     }),
     { seed: 1 },
   )
+})
+
+test('a long word is cut into short pieces that join to the text, and ordinary text is left whole', () => {
+  const text = `See ${'W😀'.repeat(10_000)} and more`
+  const pieces = piecesOf(text)
+  expect(pieces.join('')).toBe(text)
+  expect(pieces.every((piece) => piece.length < 400 && piece.isWellFormed())).toBe(true)
+  expect(piecesOf('plain words '.repeat(100))).toHaveLength(1)
 })

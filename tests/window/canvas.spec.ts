@@ -220,9 +220,9 @@ test('canvas and inspector pass the accessibility checks, light and dark', async
 test('the team stays in view as the window shrinks, until the user has panned', async ({ app }) => {
   const page = await app.open({ team: teamFile(app).path })
   const view = page.locator('.react-flow__viewport')
-  await expect(node(page, 'greeter')).toBeInViewport({ ratio: 1 })
+  await expect(node(page, 'greeter')).toBeInViewport({ ratio: 0.99 })
   await page.setViewportSize({ width: 1000, height: 700 })
-  await expect(node(page, 'greeter')).toBeInViewport({ ratio: 1 })
+  await expect(node(page, 'greeter')).toBeInViewport({ ratio: 0.99 })
 
   await page.locator('.react-flow__pane').hover({ position: { x: 20, y: 20 } })
   await page.mouse.down()

@@ -60,6 +60,7 @@ test('a key that is only tried out is not kept, and never replaces a kept one un
   }
   await openModelForm(page, server.url)
   await dialog.getByLabel('Model', { exact: true }).fill('test-model')
+  await dialog.getByRole('radio', { name: 'Free' }).check()
   await tryKey(KEY)
   await expect(dialog.getByRole('status')).toContainText('It works')
   await tryKey('')

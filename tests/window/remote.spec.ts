@@ -10,15 +10,16 @@ import { teamFile } from './team-files.ts'
 const TOKEN = 'made-up-for-this-test'
 const MARKUP = '<img src=x onerror=alert(1)> Checks **claims**'
 
-/** An A2A 0.3 agent on loopback that wants a token. Changes to `card` show in the card that it serves. */
+/** An A2A 0.3 agent on loopback that wants a token. Changes to `card` show in the card, which "Secretive" also guards. */
 async function startChecker() {
   const paths: string[] = []
   const server = createServer(async (request, response) => {
     paths.push(request.url)
     const reply = (status, body) =>
       response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body))
+    const known = request.headers.authorization === `Bearer ${TOKEN}`
+    if (!known && (request.method !== 'GET' || card.name === 'Secretive')) return reply(401, {})
     if (request.method === 'GET') return reply(request.url === '/.well-known/agent-card.json' ? 200 : 404, card)
-    if (request.headers.authorization !== `Bearer ${TOKEN}`) return reply(401, {})
     const { id } = await json(request)
     const artifacts = [{ artifactId: 'a', parts: [{ kind: 'text', text: 'All true' }] }]
     const result = { kind: 'task', id: 't', contextId: 'c', status: { state: 'completed' }, artifacts }
@@ -78,7 +79,7 @@ test('a pasted address shows its card as text, and the saved agent works in a pi
   expect(file.read()).not.toContain(TOKEN)
 
   await node(page, 'fact-checker').click()
-  await expect(inspector(page).getByLabel('Address')).toHaveValue(checker.url)
+  await expect(inspector(page).getByRole('textbox', { name: 'Address' })).toHaveValue(checker.url)
   await expect(inspector(page)).not.toContainText(/model/i)
   await expectAccessible(page)
   await button(page, 'Add Fact checker').hover()
@@ -124,4 +125,17 @@ test('opening a team fetches nothing, and a missing token is asked for in place'
   await card.getByLabel(`Token for ${checker.url}`).fill(TOKEN)
   await button(card, 'Resume').click()
   await expect(answer(page)).toContainText('All true')
+})
+
+test('a card that is shown only to a token can still be added', async ({ app, checker }) => {
+  checker.card.name = 'Secretive'
+  const page = await app.open({ team: teamFile(app).path })
+  const dialog = page.getByRole('dialog')
+  await button(page, 'Add Remote A2A agent').click()
+  await dialog.getByLabel('Address').fill(checker.url)
+  await button(dialog, 'Show card').click()
+  await dialog.getByLabel('Token').fill(TOKEN)
+  await button(dialog, 'Keep and ask again').click()
+  await button(dialog, 'Save and add to the team').click()
+  await expect(node(page, 'secretive')).toContainText('remote · A2A 0.3')
 })

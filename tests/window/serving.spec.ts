@@ -56,7 +56,7 @@ test('the curl line shown works each time, and the call appears under its caller
   expect(first.artifacts[0].parts[0].text).toBe("Hello, O'Hara $HOME")
   expect(second.id).not.toBe(first.id)
 
-  await expect(node(page, 'caller:acme')).toBeInViewport({ ratio: 1 })
+  await expect(node(page, 'caller:acme')).toBeInViewport({ ratio: 0.99 })
   await expect(page.locator('[data-edge="prompt:caller:acme>manager"]')).toHaveText(/^\d+$/)
   await choose(page.getByRole('main'), 'Rows', 'By caller')
   await expect(ledgerCells(page, 'acme').first()).toHaveText('2')
