@@ -26,7 +26,8 @@ const FORMS = {
   'JSON-RPC': { transport: () => new JsonRpcTransportFactory(), card: 'agent-card.json' },
   'HTTP+JSON': { transport: () => new RestTransportFactory(), card: 'agent-card.json' },
   gRPC: { transport: () => new GrpcTransportFactory(), card: 'agent-card.json' },
-  '0.3': { transport: () => new JsonRpcTransportFactory({ legacyCompat }), card: 'agent.json' },
+  '0.3 HTTP+JSON': { transport: () => new RestTransportFactory({ legacyCompat }), card: 'agent.json' },
+  '0.3 JSON-RPC': { transport: () => new JsonRpcTransportFactory({ legacyCompat }), card: 'agent.json' },
 }
 
 const send = (parts, ids = {}, configuration = undefined) =>
@@ -44,7 +45,7 @@ describe.each(Object.entries(FORMS))('the official client, over %s', (form, { tr
       cardResolver: new DefaultAgentCardResolver({ legacyCompat }),
     })
     const client = await factory.createFromUrl(`${served.url}/agents/subject/`, `.well-known/${card}`)
-    expect(client.protocolVersion).toBe(form === '0.3' ? '0.3' : '1.0')
+    expect(client.protocolVersion).toBe(form.startsWith('0.3') ? '0.3' : '1.0')
     const auth = { serviceParameters: { Authorization: `Bearer ${served.token}` } }
     return { served, client, auth }
   }
@@ -53,16 +54,16 @@ describe.each(Object.entries(FORMS))('the official client, over %s', (form, { tr
     // The official gRPC client takes no reply over 4 MB, so only a digest of the large file comes back.
     const echo = `import { hash } from 'node:crypto'
       export default (_, task) => task.artifact({
-        parts: task.message.parts.map((part) => (part.filename === 'large' ? { text: hash('sha256', part.raw) } : part)),
+        parts: task.message.parts.map((part) => (part.mediaType === 'a/large' ? { text: hash('sha256', part.raw) } : part)),
       })`
     const { client, auth } = await connect(runsModule('echo.mjs'), { files: { 'echo.mjs': echo } })
     const raw = Buffer.alloc(20 * 1024 * 1024, 'PDF\xff', 'latin1').toString('base64')
     const parts = [
       { text: 'Grüße 👋' },
       { data: { rows: [1, null] } },
-      { raw: '+/8=', filename: 'a.pdf', mediaType: 'application/pdf' },
+      { raw: '+/8=', ...(form !== '0.3 HTTP+JSON' && { filename: 'a.pdf' }), mediaType: 'application/pdf' },
     ]
-    const task = plain(await client.sendMessage(send([...parts, { raw, filename: 'large' }]), auth))
+    const task = plain(await client.sendMessage(send([...parts, { raw, mediaType: 'a/large' }]), auth))
     expect(task.artifacts[0].parts).toEqual([...parts, { text: hash('sha256', raw) }])
     expect(task.history).toBeUndefined()
   })
@@ -143,7 +144,7 @@ describe.each(Object.entries(FORMS))('the official client, over %s', (form, { tr
     await vi.waitFor(() => expect(served.sql('select state from tasks')).toEqual([{ state: 'completed' }]), PATIENCE)
   })
 
-  test.runIf(form !== '0.3')('lists tasks by the page, newest first', async () => {
+  test.runIf(!form.startsWith('0.3'))('lists tasks by the page, newest first', async () => {
     const { client, auth } = await connect(replies('{{text}}'))
     const sent = []
     for (const text of ['a', 'b', 'c']) sent.unshift(plain(await client.sendMessage(send(text), auth)).id)

@@ -34,7 +34,7 @@ const OWN_PATHS = /^\/(a2a|agents|v1|\.well-known)(\/|$)/
 
 const ROUTES: [RegExp, (inbound: Inbound) => Promise<void> | void][] = [
   [/^(\/agents\/(?<agent>[^/]+))?\/a2a$/, (inbound) => serveJsonRpc(inbound, false)],
-  [/^\/agents\/(?<agent>[^/]+)\/rest\/+(?<resource>.+)$/, serveRest],
+  [/^\/agents\/(?<agent>[^/]+)\/rest\/+(?<older>v1\/)?(?<resource>.+)$/, serveRest],
   [/^(\/agents\/(?<agent>[^/]+))?(\/a2a)?\/\.well-known\/agent-card\.json$/, serveCard],
   [/^(\/agents\/(?<agent>[^/]+))?(\/a2a)?\/\.well-known\/agent\.json$/, serveOlderCard],
   [/^\/\.well-known\/jwks\.json$/, serveKeys],

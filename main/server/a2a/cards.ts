@@ -7,6 +7,12 @@ import type { Abilities } from './abilities.ts'
 export const INPUTS_EXTENSION = 'urn:switchboard:extension:skill-inputs:v1'
 export const TERMS_EXTENSION = 'urn:switchboard:extension:caller-terms:v1'
 
+const PROTO_SCHEMES = {
+  bearer: { httpAuthSecurityScheme: { scheme: 'Bearer' } },
+  apiKey: { apiKeySecurityScheme: { location: 'header', name: 'x-api-key' } },
+}
+const PROTO_REQUIREMENTS: JsonObject[] = [{ schemes: { bearer: {} } }, { schemes: { apiKey: {} } }]
+
 export interface CardFacts extends Abilities {
   id: string
   /** The server's address, as the reader of the card knows it. */
@@ -31,15 +37,11 @@ export function currentCard(facts: CardFacts): JsonObject {
       at('HTTP+JSON', `${base}/agents/${id}/rest`),
       ...(grpcAddress ? [{ ...at('GRPC', grpcAddress), tenant: id }] : []),
       at('JSONRPC', `${base}/agents/${id}/a2a`, '0.3'),
+      at('HTTP+JSON', `${base}/agents/${id}/rest`, '0.3'),
     ],
     capabilities: { ...capabilities(facts), extendedAgentCard: true },
-    securitySchemes: {
-      bearer: { httpAuthSecurityScheme: { scheme: 'Bearer' } },
-      apiKey: { apiKeySecurityScheme: { location: 'header', name: 'x-api-key' } },
-    },
-    ...(needsToken && {
-      securityRequirements: [{ schemes: { bearer: {} } }, { schemes: { apiKey: {} } }] as JsonObject[],
-    }),
+    securitySchemes: PROTO_SCHEMES,
+    ...(needsToken && { securityRequirements: PROTO_REQUIREMENTS }),
     skills: facts.skills,
   }
 }
@@ -51,6 +53,7 @@ export function card03(facts: CardFacts): JsonObject {
     protocolVersion: '0.3.0',
     url: `${base}/agents/${id}/a2a`,
     preferredTransport: 'JSONRPC',
+    additionalInterfaces: [{ url: `${base}/agents/${id}/rest`, transport: 'HTTP+JSON' }],
     capabilities: capabilities(facts),
     supportsAuthenticatedExtendedCard: true,
     securitySchemes: {
@@ -63,6 +66,12 @@ export function card03(facts: CardFacts): JsonObject {
       return { ...skill, ...(inputSchema && { inputSchema }) }
     }),
   }
+}
+
+/** A 0.3 card as that version's protocol buffers spell it. */
+export function protoCard03(card: JsonObject): object {
+  const skills = (card.skills as JsonObject[]).map(({ inputSchema: _, ...skill }) => skill)
+  return { ...card, skills, securitySchemes: PROTO_SCHEMES, security: card.security && PROTO_REQUIREMENTS }
 }
 
 export function earlyCard(facts: CardFacts): JsonObject {

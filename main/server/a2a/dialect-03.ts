@@ -3,7 +3,7 @@ import { V03PushNotificationSerializer } from '@a2a-js/sdk/compat/v0_3/server'
 import type { StreamEvent } from '../../../agents/domain/a2a.ts'
 import type { WebhookConfig } from '../../../agents/serving/webhooks.ts'
 import type { Codec } from './dialect.ts'
-import { readOlderWebhook, readSend03 } from './older-params.ts'
+import { readOlderWebhook, readSend03, writeOlderWebhook } from './older-params.ts'
 import { endsStream } from './operations.ts'
 
 const serializer = new V03PushNotificationSerializer()
@@ -57,7 +57,6 @@ function eventOf(event: StreamEvent): object {
   return 'statusUpdate' in event ? { ...written, final: endsStream(event) } : written
 }
 
-function configOf({ taskId, authentication: auth, ...config }: WebhookConfig): object {
-  const authentication = auth && { schemes: [auth.scheme], credentials: auth.credentials }
-  return { taskId, pushNotificationConfig: { ...config, authentication } }
+function configOf(config: WebhookConfig): object {
+  return { taskId: config.taskId, pushNotificationConfig: writeOlderWebhook(config) }
 }

@@ -74,14 +74,15 @@ export interface Failure {
   body: object
 }
 
-/** JSON-RPC's own errors travel with status 200. 0.3 allows only an object as `data`, so there it is left out. */
+export function rpcErrorOf(fault: Fault): { code: number; message: string; data?: unknown } {
+  return fault instanceof HttpFault ? { code: fault.rpcCode, message: fault.message } : toJsonRpcError(fault)
+}
+
+/** JSON-RPC's own errors travel with status 200. The list of details came with 1.0. */
 export function rpcFailure(fault: Fault, id: unknown, withDetails: boolean): Failure {
-  if (fault instanceof HttpFault) {
-    const error = { code: fault.rpcCode, message: fault.message }
-    return { status: fault.status === 400 ? 200 : fault.status, body: { jsonrpc: '2.0', id, error } }
-  }
-  const { data, ...error } = toJsonRpcError(fault)
-  return { status: 200, body: { jsonrpc: '2.0', id, error: withDetails ? { ...error, data } : error } }
+  const { data, ...error } = rpcErrorOf(fault)
+  const status = fault instanceof HttpFault && fault.status !== 400 ? fault.status : 200
+  return { status, body: { jsonrpc: '2.0', id, error: withDetails ? { ...error, data } : error } }
 }
 
 export function restFailure(fault: Fault): Failure {

@@ -1,7 +1,7 @@
 import { v7 as uuid } from 'uuid'
 import { isJsonObject, type Part } from '../../../agents/domain/a2a.ts'
 import type { SendParams } from '../../../agents/serving/visit.ts'
-import type { WebhookParams } from '../../../agents/serving/webhooks.ts'
+import type { WebhookConfig, WebhookParams } from '../../../agents/serving/webhooks.ts'
 import type { Fields } from './fields.ts'
 import { fileUrl, readMessage, readWebhook, type Spelling } from './params.ts'
 
@@ -34,6 +34,10 @@ function filePart(file: Fields): Part {
 
 export function readOlderWebhook(config: Fields): WebhookParams {
   return readWebhook(config, (auth) => auth.names('schemes')?.[0] || auth.refuse('schemes', 'must name a scheme'))
+}
+
+export function writeOlderWebhook({ taskId: _, authentication: auth, ...config }: WebhookConfig): object {
+  return { ...config, authentication: auth && { schemes: [auth.scheme], credentials: auth.credentials } }
 }
 
 export function readSend03(params: Fields): SendParams {

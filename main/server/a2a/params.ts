@@ -20,6 +20,7 @@ const STATES = [
 
 /** What a dialect spells in its own way. */
 export interface Spelling {
+  partsKey?: string
   part(part: Fields): Part
   role(message: Fields): Message['role']
 }
@@ -33,18 +34,21 @@ const CURRENT: Spelling = {
     if (others + Number(data !== undefined) !== 1) part.refuse('', 'must have exactly one of text, data, raw and url')
     return { ...content, data, filename: part.name('filename'), mediaType: part.name('mediaType') }
   },
-  role(message) {
-    const role = message.choice('role', ROLES)
-    return role && role !== 'ROLE_UNSPECIFIED' ? role : message.refuse('role', 'is required')
-  },
+  role: readRole,
+}
+
+export function readRole(message: Fields): Message['role'] {
+  const role = message.choice('role', ROLES)
+  return role && role !== 'ROLE_UNSPECIFIED' ? role : message.refuse('role', 'is required')
 }
 
 export function readMessage(params: Fields, spelling = CURRENT, fallbackId?: string): Message {
   const message = params.child('message') ?? params.refuse('message', 'is required')
+  const { partsKey = 'parts' } = spelling
   const parts = message
-    .children('parts')
+    .children(partsKey)
     .map((part) => present({ ...spelling.part(part), metadata: part.child('metadata')?.json }))
-  if (parts.length === 0) message.refuse('parts', 'must have at least one part')
+  if (parts.length === 0) message.refuse(partsKey, 'must have at least one part')
   return present({
     messageId: message.name('messageId') ?? fallbackId ?? message.required('messageId'),
     role: spelling.role(message),

@@ -1,5 +1,6 @@
 import { answer, unsupportedVersion } from './call.ts'
-import { CURRENT, type Operation, readCurrent } from './dialect.ts'
+import { CURRENT, type Operation } from './dialect.ts'
+import { failure03, V03_REST } from './dialect-03-rest.ts'
 import { HttpFault, restFailure } from './faults.ts'
 import { Fields } from './fields.ts'
 import { admitted, askedVersion, bodyOf, carried, type Inbound, requireVerb } from './inbound.ts'
@@ -20,15 +21,17 @@ const RESOURCES: [RegExp, Record<string, Operation['name']>][] = [
     /^tasks\/(?<taskId>[^/]+)\/pushNotificationConfigs\/(?<id>.+)$/,
     { GET: 'GetTaskPushNotificationConfig', DELETE: 'DeleteTaskPushNotificationConfig' },
   ],
-  [/^extendedAgentCard$/, { GET: 'GetExtendedAgentCard' }],
+  [/^(extendedAgentCard|card)$/, { GET: 'GetExtendedAgentCard' }],
 ]
 
-/** The HTTP+JSON binding. */
+/** The HTTP+JSON binding. The paths of 0.3 start with "v1/", and it has no list of tasks. */
 export async function serveRest(inbound: Inbound): Promise<void> {
   const { site, request, query, path, outlet } = inbound
-  const resource = path.resource ?? ''
+  const { resource = '', older } = path
+  const [codec, fail] = older ? [V03_REST, failure03] : [CURRENT, restFailure]
   const [pattern, verbs] = RESOURCES.find(([known]) => known.test(resource)) ?? []
-  if (!pattern || !verbs) throw new HttpFault(404, 'A2A has no such address. A message goes to /message:send.')
+  if (!pattern || !verbs || (older && resource === 'tasks'))
+    throw new HttpFault(404, 'A2A has no such address. A message goes to /message:send.')
   requireVerb(inbound, ...Object.keys(verbs))
   const method = verbs[request.method ?? ''] ?? 'GetTask'
 
@@ -37,11 +40,12 @@ export async function serveRest(inbound: Inbound): Promise<void> {
     const read = () => {
       const version = askedVersion(inbound)
       if (fault) throw fault
-      if (version && version !== '1.0') throw unsupportedVersion(version, '1.0')
+      if (version && version !== codec.dialect) throw unsupportedVersion(version, codec.dialect)
       const given = new Fields(body ?? Object.fromEntries(query), 'request').json
-      return readCurrent(method, new Fields({ ...given, ...pattern.exec(resource)?.groups }, 'request'))
+      const reader = codec.methods[method] as (params: Fields) => Operation
+      return reader(new Fields({ ...given, ...pattern.exec(resource)?.groups }, 'request'))
     }
-    const call = { caller, binding: 'HTTP+JSON', codec: CURRENT, method, body } as const
-    await answer(site, { ...carried(inbound), ...call, read, wrap: (result) => result, fail: restFailure }, outlet)
+    const call = { caller, binding: 'HTTP+JSON', codec, method, body } as const
+    await answer(site, { ...carried(inbound), ...call, read, wrap: (result) => result, fail }, outlet)
   })
 }

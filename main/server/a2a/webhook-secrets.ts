@@ -3,7 +3,7 @@ import { withoutSecrets } from '../../../agents/store/wiretap.ts'
 
 const HIDDEN = '[removed]'
 /** The keys that lead to a webhook's config, in requests and replies of every dialect. */
-const LEADS_TO_CONFIG = /^(params|result|configuration|configs|authentication)$|push_?notification/i
+const LEADS_TO_CONFIG = /^(params|result|configuration|configs?|authentication)$|push_?notification/i
 
 /**
  * A body as it may be recorded, and the credentials that were taken out of it. This goes by place, not by value, since
