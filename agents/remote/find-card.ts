@@ -51,7 +51,7 @@ export async function findCard(http: Http, given: URL, token: string | undefined
     const raw = spot.byMethod ? objectIn(body).result : body
     const found = status === 200 && isCard(raw)
     if (found && names(raw, spot.mustName)) return { raw, url, byMethod: spot.byMethod ?? false } satisfies FoundCard
-    locked ||= status === 401
+    locked ||= status === 401 && !spot.mustName && url.pathname.endsWith('.json')
     const miss = found ? "another agent's card" : describeMiss(status, body, headers?.location?.toString())
     misses.push(`${spot.byMethod ? 'agent/getCard at ' : ''}${url.pathname}: ${miss}`)
   }
@@ -87,7 +87,7 @@ async function look(http: Http, spot: Spot, token: string | undefined, signal: A
   for (let hops = 0; ; hops++) {
     const arrival: Arrival = await http.fetch(request, signal, MAX_CARD_BYTES)
     const { status = 0, headers } = arrival
-    const next = status >= 300 && status < 400 && URL.parse(String(headers?.location), request.url)
+    const next = status >= 300 && status < 400 && URL.parse(String(headers?.location), request.url.href)
     if (next && next.origin === spot.url.origin && hops < MAX_REDIRECTS) request.url = next
     else if ((status === 401 || status === 403) && token && !request.headers.authorization) {
       Object.assign(request.headers, { authorization: `Bearer ${token}`, 'x-api-key': token })

@@ -46,6 +46,7 @@ export class Follower {
   }
 
   async look(line: Line, taskId: string): Promise<RemoteStatus | undefined> {
+    this.#signal.throwIfAborted()
     const signal = AbortSignal.any([this.#signal, AbortSignal.timeout(GET_MS)])
     this.hear(await line.ask({ name: 'get', taskId }, signal), taskId)
     return this.status
@@ -67,7 +68,7 @@ export class Follower {
       } catch (error) {
         this.#signal.throwIfAborted()
         if (!(error instanceof RemoteFault)) throw error
-        if (isFault(error, 'unreached', 'dropped', 'failed')) {
+        if (isFault(error, 'unreached', 'busy', 'dropped', 'failed')) {
           if (Date.now() - heardAt > OUTAGE_MS)
             throw new RemoteFault('failed', `It has been out of reach for a minute. ${error.message}`)
         } else {

@@ -1,12 +1,16 @@
 import { Role, roleToJSON, taskStateToJSON } from '@a2a-js/sdk'
 import { LegacyA2AService } from '@a2a-js/sdk/compat/v0_3/server/grpc'
-import type { MethodDefinition } from '@grpc/grpc-js'
 import { isJsonObject, type Json } from '../domain/a2a.ts'
 import { listIn, objectIn, textIn } from './foreign-json.ts'
 
 /** A method, with the way between its messages and their JSON. */
 export interface GrpcMethod {
-  definition: MethodDefinition<never, unknown>
+  definition: {
+    path: string
+    responseStream: boolean
+    requestSerialize(message: never): Buffer
+    responseDeserialize(bytes: Buffer): unknown
+  }
   fromJson(json: Json): unknown
   toJson(message: never): unknown
 }

@@ -9,6 +9,7 @@ import type { Store } from '../store/store.ts'
 import type { TaskRecord } from '../tasks/task-table.ts'
 
 const IDS = 'remote/ids'
+const PROPOSED = 'remote/proposed'
 const ENDED = 'remote/ended'
 
 /** How the other side knows our task. `route` is the place, among the agent's routes, of the one that worked. */
@@ -63,6 +64,15 @@ export class Logbook {
 
   learn(ids: RemoteIds): void {
     this.set(IDS, ids)
+  }
+
+  /** In the early dialect the client names the task, so it can be canceled before any reply. */
+  propose(ids: RemoteIds): void {
+    this.set(`${PROPOSED}/${ids.taskId}`, ids)
+  }
+
+  get idsToCancel(): RemoteIds | undefined {
+    return this.ids ?? this.get<RemoteIds>([...this.#steps.keys()].findLast((key) => key.startsWith(PROPOSED)) ?? '')
   }
 
   /** The context that this origin gave the last job of the same conversation. */

@@ -85,7 +85,7 @@ function olderInterfacesOf({ raw, url, byMethod }: FoundCard): CardInterface[] {
 
 function readInterface(entry: JsonObject, dialect: Dialect | undefined, cardUrl: URL): CardInterface[] {
   const named = textIn(entry.url)?.trim() ?? ''
-  const url = named.startsWith('/') ? (URL.parse(named, cardUrl)?.href ?? '') : named
+  const url = named.startsWith('/') ? (URL.parse(named, cardUrl.href)?.href ?? '') : named
   if (!dialect || !addressOf(url)) return []
   const spelt = (words(entry.protocolBinding ?? entry.transport, 100) || 'JSONRPC').toUpperCase()
   const binding = /^JSON.?RPC/.test(spelt) ? 'JSONRPC' : /^(REST|HTTP.?JSON)$/.test(spelt) ? 'HTTP+JSON' : spelt

@@ -32,7 +32,7 @@ export function faultIn({ body, status = 200, headers }: Arrival): RemoteFault |
   }
   if (status === 401) return fault('unauthenticated', 'It wants a valid token')
   if (status === 403) return fault('refused', 'It does not allow this call')
-  if (status === 429) return fault('failed', 'It has too many requests for now')
+  if (status === 429) return fault('busy', 'It has too many requests for now')
   const noSuchPath = (status === 404 || status === 405 || status === 501) && !(code && code < 0) && !error.details
   if (
     code === METHOD_NOT_FOUND ||

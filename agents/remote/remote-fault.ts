@@ -4,11 +4,12 @@ import { Refusal } from '../domain/refusal.ts'
  * What went wrong decides what may be done next:
  * - `unreached`: nothing was sent.
  * - `unauthenticated`, `misaddressed` (no such method, path or version), `refused`: it was turned down, and did not run.
+ * - `busy`: it did not run, and may be asked again later.
  * - `dropped` (no answer came), `failed` (a server error), `garbled` (an answer that cannot be read): it may have run.
  * - `oversized`: the answer is past our limits, and asking again would give the same.
  */
 export type FaultKind =
-  'unreached' | 'unauthenticated' | 'misaddressed' | 'refused' | 'dropped' | 'failed' | 'garbled' | 'oversized'
+  'unreached' | 'unauthenticated' | 'misaddressed' | 'refused' | 'busy' | 'dropped' | 'failed' | 'garbled' | 'oversized'
 
 export class RemoteFault extends Refusal {
   readonly kind: FaultKind
@@ -24,5 +25,5 @@ export function isFault(error: unknown, ...kinds: FaultKind[]): error is RemoteF
 }
 
 export function didNotRun(error: unknown): boolean {
-  return isFault(error, 'unreached', 'unauthenticated', 'misaddressed', 'refused')
+  return isFault(error, 'unreached', 'unauthenticated', 'misaddressed', 'refused', 'busy')
 }

@@ -91,7 +91,7 @@ export class Remotes {
   }
 
   /** Gives the cost report of the canceled task, if there is one. */
-  async #sendCancel({ loaded }: HeldRun, task: TaskRecord, { ids }: Logbook): Promise<Json | undefined> {
+  async #sendCancel({ loaded }: HeldRun, task: TaskRecord, { idsToCancel: ids }: Logbook): Promise<Json | undefined> {
     const agent = agentIn(loaded.team, task.agent)
     const signal = AbortSignal.timeout(CANCEL_MS)
     try {

@@ -86,6 +86,7 @@ async function exchange(round: Round, line: Line, route: number): Promise<Remote
   const message = { messageId: uuid(), role: 'ROLE_USER' as const, parts, taskId: logbook.ids?.taskId, contextId }
   // The first send returns at once, to give the task's id. An answer blocks, or it would be met with the old question.
   const blocking = streaming || answering !== undefined
+  if (dialect === 'early' && !logbook.ids) logbook.propose({ taskId: message.messageId, origin: url.origin, route })
   const hangUp = lingerForId(activation, logbook)
   let flaw: Unreadable | undefined
   try {
