@@ -24,9 +24,6 @@ export interface RemoteParts extends LogbookParts {
   secrets: Secrets
 }
 
-/** The run, as far as a cancel needs it. */
-export type HeldRun = Pick<ActiveRun, 'loaded' | 'enter'>
-
 /** The agents of other programs: finding them, giving them tasks, and taking those back. */
 export class Remotes {
   readonly directory: Directory
@@ -68,7 +65,7 @@ export class Remotes {
   }
 
   /** Call when a remote agent's task has ended on our side. If it may still be going on the other, it is canceled there. */
-  cancel(run: HeldRun, task: TaskRecord): void {
+  cancel(run: ActiveRun, task: TaskRecord): void {
     const job = this.#jobs.get(task.taskId)
     const logbook = job?.logbook ?? new Logbook(this.#parts, task)
     if (!logbook.open) return
@@ -91,7 +88,7 @@ export class Remotes {
   }
 
   /** Gives the cost report of the canceled task, if there is one. */
-  async #sendCancel({ loaded }: HeldRun, task: TaskRecord, { idsToCancel: ids }: Logbook): Promise<Json | undefined> {
+  async #sendCancel({ loaded }: ActiveRun, task: TaskRecord, { idsToCancel: ids }: Logbook): Promise<Json | undefined> {
     const agent = agentIn(loaded.team, task.agent)
     const signal = AbortSignal.timeout(CANCEL_MS)
     try {

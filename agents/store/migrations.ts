@@ -35,6 +35,7 @@ export const MIGRATIONS: readonly string[] = [
     ended_at integer
   ) strict;
   create index runs_by_team on runs (team_id, id);
+  create index runs_waiting on runs (id) where state in ('input-required', 'auth-required', 'interrupted');
   create index runs_owned on runs (owner) where owner is not null;
 
   create table tasks (

@@ -3,14 +3,12 @@ import { callerNameOf } from '../domain/serving.ts'
 import { hasEnded } from '../domain/task-state.ts'
 import { agentIn } from '../domain/team.ts'
 import type { Ledger } from '../ledger/ledger.ts'
-import type { HeldRun, Remotes } from '../remote/remotes.ts'
+import type { Remotes } from '../remote/remotes.ts'
 import type { Journal } from '../store/journal.ts'
 import type { Store } from '../store/store.ts'
-import type { TeamVersions } from '../teams/team-versions.ts'
 import { Activation, Ending, type Runtime } from './activation.ts'
 import type { ActiveRun } from './active-run.ts'
 import type { Lifecycle, NewTask, Status } from './lifecycle.ts'
-import type { RunTable } from './run-table.ts'
 import type { TaskRecord, TaskTable } from './task-table.ts'
 
 /** What an agent does with a task. It completes when this resolves, and fails or is rejected when this throws. */
@@ -23,8 +21,6 @@ export interface DriverParts {
   tasks: TaskTable
   ledger: Ledger
   remotes: Remotes
-  runs: RunTable
-  versions: TeamVersions
 }
 
 /** Sets tasks working and stops them. In a run that this process owns, a task is `working` exactly while it is here. */
@@ -34,7 +30,7 @@ export class Driver implements Runtime {
   readonly tasks: TaskTable
   readonly ledger: Ledger
   readonly store: Store
-  readonly #parts: DriverParts
+  readonly #remotes: Remotes
   readonly #work: Work
   readonly #active = new Map<string, Activation>()
 
@@ -44,7 +40,7 @@ export class Driver implements Runtime {
     this.tasks = parts.tasks
     this.ledger = parts.ledger
     this.store = parts.store
-    this.#parts = parts
+    this.#remotes = parts.remotes
     this.#work = work
   }
 
@@ -64,13 +60,13 @@ export class Driver implements Runtime {
   }
 
   stop(activation: Activation, status: Status): void {
-    if (!activation.signal.aborted) this.#settle(activation.task, status)
+    if (!activation.signal.aborted) this.#settle(activation.run, activation.task, status)
   }
 
   /** Ends a task from outside, and all that is open under it. */
-  end(taskId: string, status: Status, run?: ActiveRun): void {
+  end(run: ActiveRun, taskId: string, status: Status): void {
     const task = this.#active.get(taskId)?.task ?? this.tasks.get(taskId)
-    if (!hasEnded(task.state)) this.#settle(task, status, run)
+    if (!hasEnded(task.state)) this.#settle(run, task, status)
   }
 
   /** Drops all work without writing, as a crash would. */
@@ -93,20 +89,19 @@ export class Driver implements Runtime {
       )
   }
 
-  #settle(task: TaskRecord, status: Status, within?: ActiveRun): void {
+  #settle(run: ActiveRun, task: TaskRecord, status: Status): void {
     const activation = this.#active.get(task.taskId)
-    const run = activation?.run ?? within
     this.#active.delete(task.taskId)
     const leaveRun = activation?.drop()
     try {
       this.store.write(() => {
         if (hasEnded(status.state) && (activation?.children.mayBeOpen ?? true)) {
           const text = status.state === 'canceled' ? status.text : 'The task that asked for this has ended.'
-          for (const child of this.tasks.openChildren(task)) this.end(child.taskId, { state: 'canceled', text }, run)
+          for (const child of this.tasks.openChildren(task)) this.end(run, child.taskId, { state: 'canceled', text })
         }
         if (status.state === 'canceled') this.lifecycle.cancel(task, status.text ?? 'Stopped.')
         else this.lifecycle.change(task, status)
-        if (task.outside && hasEnded(status.state)) this.#recall(task, run ?? this.#unheldRun(task))
+        if (task.outside && hasEnded(status.state)) this.#recall(task, run)
       })
       this.#tellParent(task)
     } catch (error) {
@@ -118,14 +113,8 @@ export class Driver implements Runtime {
   }
 
   /** However a remote agent's task ends here, it must not go on over there. */
-  #recall(task: TaskRecord, run: HeldRun): void {
-    if (agentIn(run.loaded.team, task.agent).url) this.#parts.remotes.cancel(run, task)
-  }
-
-  /** For a task that is ended with no run at hand. Its cancel is then awaited only when the workbench closes. */
-  #unheldRun({ runId }: TaskRecord): HeldRun {
-    const { runs, versions } = this.#parts
-    return { loaded: versions.load(runs.get(runId).teamHash), enter: () => () => {} }
+  #recall(task: TaskRecord, run: ActiveRun): void {
+    if (agentIn(run.loaded.team, task.agent).url) this.#remotes.cancel(run, task)
   }
 
   #tellParent(task: TaskRecord): void {

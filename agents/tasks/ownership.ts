@@ -42,7 +42,7 @@ export class Ownership {
     this.#watching = true
     const run: ActiveRun = new ActiveRun(record, loaded, used, {
       onIdle: () => this.#release(run),
-      onLimit: ({ message }) => this.#driver.end(record.rootTaskId, { state: 'failed', text: message }),
+      onLimit: ({ message }) => this.#driver.end(run, record.rootTaskId, { state: 'failed', text: message }),
     })
     this.#owned.set(record.runId, run)
     return run
@@ -102,7 +102,7 @@ export class Ownership {
       else {
         // Its parent carries on without it.
         if (task.parentId) this.#driver.wake(run, tasks.get(task.parentId))
-        this.#driver.end(taskId, { state: 'canceled' })
+        this.#driver.end(run, taskId, { state: 'canceled' })
       }
     }
   }

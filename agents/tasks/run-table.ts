@@ -23,6 +23,8 @@ export interface RunRecord {
 export interface RunQuery {
   teamId?: string
   contextId?: string
+  /** Only those that wait for a person, or were interrupted. */
+  waiting?: boolean
   before?: string
   limit: number
 }
@@ -30,6 +32,8 @@ export interface RunQuery {
 const SELECT = `select id as runId, team_id as teamId, team_hash as teamHash, root_task_id as rootTaskId,
   context_id as contextId, agent, caller, prompt, state, cap_nano as capNano, owner, worked_ms as workedMs,
   started_at as startedAt, ended_at as endedAt from runs`
+
+const WAITING = `state in ('input-required', 'auth-required', 'interrupted')`
 
 export class RunTable {
   readonly #store: Store
@@ -61,6 +65,7 @@ export class RunTable {
     const conditions = [
       query.teamId !== undefined && 'team_id = @teamId',
       query.contextId !== undefined && 'id in (select run_id from tasks where context_id = @contextId)',
+      query.waiting && WAITING,
       query.before !== undefined && 'id < @before',
     ]
     const where = conditions.filter(Boolean).join(' and ') || 'true'
