@@ -1,14 +1,17 @@
 import { randomUUID } from 'node:crypto'
-import type { Message, Part } from './domain/a2a.ts'
+import type { Message } from './domain/a2a.ts'
 import type { JournalEvent } from './domain/events.ts'
+import { type FileRef, filePart } from './domain/files.ts'
+import type { ModelSpec } from './domain/model-spec.ts'
 import { Refusal } from './domain/refusal.ts'
 import type { RunListing } from './domain/reports.ts'
 import { EMPTY_RUN, reduceRun } from './domain/run-reducer.ts'
 import type { RunView } from './domain/run-view.ts'
 import type { Answer, Wait } from './domain/task-state.ts'
-import { agentIn, entryOf, type ModelSpec, teamSchema, USER } from './domain/team.ts'
+import { agentIn, entryOf, teamSchema, USER } from './domain/team.ts'
 import type { LoadedTeam } from './domain/team-file.ts'
 import type { Reports } from './ledger/reports.ts'
+import type { Files } from './store/files.ts'
 import type { Journal } from './store/journal.ts'
 import type { SettingsTable } from './store/settings.ts'
 import type { Store } from './store/store.ts'
@@ -22,6 +25,7 @@ const MAX_PROMPT_CHARS = 4 * 2 ** 20
 interface Parts {
   store: Store
   journal: Journal
+  files: Files
   exchange: Exchange
   runs: RunTable
   tasks: TaskTable
@@ -31,8 +35,10 @@ interface Parts {
 
 export interface StartOptions {
   prompt: string
-  attachments?: Part[]
+  files?: FileRef[]
   agent?: string
+  /** The agent gets none of its connections, and its pipeline does not follow. */
+  alone?: boolean
   contextId?: string
   capNano?: number
 }
@@ -47,7 +53,7 @@ export class Runs {
 
   async start(
     loaded: LoadedTeam,
-    { prompt, attachments = [], agent = entryOf(loaded.team) ?? '', contextId, capNano }: StartOptions,
+    { prompt, files = [], alone, agent = entryOf(loaded.team) ?? '', contextId, capNano }: StartOptions,
   ) {
     if (!prompt.trim()) throw new Refusal('bad-input', 'The prompt is empty. Say what the team should do.')
     if (prompt.length > MAX_PROMPT_CHARS)
@@ -55,16 +61,28 @@ export class Runs {
     const message = {
       messageId: randomUUID(),
       role: 'ROLE_USER' as const,
-      parts: [{ text: prompt }, ...attachments],
+      parts: [{ text: prompt }, ...files.map(filePart)],
       contextId,
     }
-    return this.send(loaded, { agent, message, capNano })
+    return this.send(alone ? withoutEdges(loaded, agent) : loaded, { agent, message, capNano })
+  }
+
+  /** Stores a file for a prompt. Its type goes by its name. */
+  async attach(name: string, bytes: Buffer): Promise<FileRef> {
+    const { lookup } = await import('mime-types')
+    return this.#parts.files.add(bytes, name, lookup(name) || 'application/octet-stream')
   }
 
   /** Starts a run with any message. Returns the run's id. */
   async send(loaded: LoadedTeam, { agent, message, capNano }: { agent: string; message: Message; capNano?: number }) {
     this.#requireModels(loaded, agent)
-    const { runId } = this.#parts.exchange.start({ loaded, agent, message, caller: USER, capNano })
+    const { runId } = this.#parts.exchange.start({
+      loaded,
+      agent,
+      message: { ...message, parts: this.#parts.files.intern(message.parts) },
+      caller: USER,
+      capNano,
+    })
     await this.#parts.store.committed()
     return runId
   }
@@ -129,4 +147,9 @@ export class Runs {
       for (const { to } of [...agent.connections, ...agent.then]) reached.add(to)
     }
   }
+}
+
+function withoutEdges(loaded: LoadedTeam, id: string): LoadedTeam {
+  const agent = { ...agentIn(loaded.team, id), connections: [], then: [] }
+  return { ...loaded, team: { ...loaded.team, agents: { [id]: agent } } }
 }

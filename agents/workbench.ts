@@ -8,6 +8,7 @@ import { Runs } from './runs.ts'
 import { Callers } from './serving/callers.ts'
 import { Reception } from './serving/reception.ts'
 import { SkillRunner } from './skills/skill-runner.ts'
+import { Files } from './store/files.ts'
 import { Journal } from './store/journal.ts'
 import { ProcessLock } from './store/process-lock.ts'
 import { type Keychain, Secrets } from './store/secrets.ts'
@@ -47,6 +48,7 @@ export class Workbench {
   readonly callers: Callers
   readonly reception: Reception
   readonly remotes: Remotes
+  readonly files: Files
   readonly wire: Wire
   readonly #exchange: Exchange
   readonly #skills: SkillRunner
@@ -68,9 +70,11 @@ export class Workbench {
     const skills = new SkillRunner(skillProcess)
     const teams = new TeamLibrary(store, join(dataDir, 'teams'), examplesDir)
     const versions = new TeamVersions(store, teams)
+    const files = new Files(store)
     const callers = new Callers(store, ledger)
     const remotes = new Remotes({ store, journal, ledger, secrets })
     const parts = {
+      files,
       callers,
       remotes,
       store,
@@ -101,6 +105,7 @@ export class Workbench {
     this.callers = callers
     this.reception = new Reception({ ...parts, exchange })
     this.remotes = remotes
+    this.files = files
     this.wire = new Wire(store)
     this.#exchange = exchange
     this.#skills = skills

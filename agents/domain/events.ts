@@ -1,5 +1,6 @@
 import type { Json } from './a2a.ts'
 import type { Spend } from './cost.ts'
+import type { FileRef } from './files.ts'
 import type { Binding, Dialect, Finding } from './remote.ts'
 import type { RunState, TaskState, Wait } from './task-state.ts'
 
@@ -12,15 +13,22 @@ export interface Facts {
   /** `working` when a process takes the run up; any other state once nothing in it works any more. */
   'run-state': { state: RunState; capNano: number }
   /** `senders` has several agents at a join. The first of them sends the envelopes and pays the fee. */
-  'task-opened': { agent: string; parentId: string | null; senders: string[]; via: Via; request: string }
+  'task-opened': {
+    agent: string
+    parentId: string | null
+    senders: string[]
+    via: Via
+    request: string
+    files?: FileRef[]
+  }
   'task-state': { state: TaskState; text?: string; wait?: Wait }
   answered: { question: string; answer: string }
   /** A piece of an artifact, on its way to the task's sender. Without `append` it replaces what came before. */
-  chunk: { artifactId: string; name?: string; append: boolean; text: string; data?: Json }
+  chunk: { artifactId: string; name?: string; append: boolean; text: string; data?: Json; files?: FileRef[] }
   /** Output that the sender does not get, because it awaits approval or feeds a pipeline. */
   draft: { append: boolean; text: string }
   /** A finished step. Its result is the entry's body. */
-  step: { kind: 'model' | 'skill' | 'answer'; label: string; durationMs: number }
+  step: { kind: 'model' | 'skill' | 'tool' | 'answer'; label: string; detail?: string; durationMs: number }
   /** A receipt, or the correction of one (then `calls` is 0). */
   cost: { entryId: number; agent: string; spend: Spend }
   fee: { entryId: number; payer: string; earner: string; amountNano: number }

@@ -18,6 +18,7 @@ export type RefusalCode =
   | 'no-tools'
   | 'model-failed'
   | 'skill-failed'
+  | 'tool-failed'
   | 'stage-failed'
   /** The agent will not do this: its task ends as rejected, not failed. */
   | 'rejected'

@@ -1,7 +1,8 @@
 import type { Basis, Claims, Rates, Spend, Usage } from './cost.ts'
+import type { ModelSpec } from './model-spec.ts'
 import type { ServingOptions } from './serving.ts'
 import type { RunState } from './task-state.ts'
-import type { Agent, ModelSpec } from './team.ts'
+import type { Agent, AgentDoc, TeamDoc } from './team.ts'
 
 export interface RunListing {
   runId: string
@@ -67,12 +68,16 @@ export interface Receipt {
   basis: Basis
 }
 
+export type SavedAgent = { id: string; agent: AgentDoc } & Pick<TeamDoc, 'models' | 'tools'>
+
 export interface Settings {
   defaultModel: ModelSpec | null
   /** Covers every team in the data folder. */
   monthlyCapNano: number
   /** As last used in the window. The server itself is off at each start. */
   serving: ServingOptions
+  /** The user's own agents in the palette, each with the models and tools that it names. */
+  savedAgents: SavedAgent[]
 }
 
 /** The rates that a model would be billed at. `matched` is the catalogue's name for it, where they come from there. */

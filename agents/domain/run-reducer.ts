@@ -71,9 +71,21 @@ function applyToRun(run: RunView, { fact, at, runId, taskId }: JournalEvent): vo
 }
 
 function openTask(run: RunView, id: string, at: number, fact: Facts['task-opened']): void {
-  const { agent, parentId, senders, via, request } = fact
+  const { agent, parentId, senders, via, request, files } = fact
   const blank = { children: [], artifacts: [], draft: '', steps: [], answers: [], own: NO_SPEND, total: NO_SPEND }
-  run.tasks[id] = { id, agent, parentId, senders, via, request, state: 'submitted', openedAt: at, pauses: [], ...blank }
+  run.tasks[id] = {
+    id,
+    agent,
+    parentId,
+    senders,
+    via,
+    request,
+    files,
+    state: 'submitted',
+    openedAt: at,
+    pauses: [],
+    ...blank,
+  }
   const parent = parentOf(run, parentId)
   if (parent) changeTask(run, parent, { children: [...parent.children, id] })
   const known = run.agents[agent] ?? { openTaskIds: [], tasks: 0, spend: NO_SPEND, feesPaidNano: 0, feesEarnedNano: 0 }
@@ -109,6 +121,7 @@ function applyToTask(run: RunView, task: TaskView, { fact, at }: JournalEvent): 
         name: name ?? kept?.name,
         text: (kept?.text ?? '') + text,
         data: data ?? kept?.data,
+        files: fact.files ? [...(kept?.files ?? []), ...fact.files] : kept?.files,
       }
       changeTask(run, task, {
         artifacts: index < 0 ? [...task.artifacts, artifact] : task.artifacts.with(index, artifact),

@@ -1,6 +1,7 @@
 import type { Json } from './a2a.ts'
 import type { Claims, Spend } from './cost.ts'
 import type { Facts, Via } from './events.ts'
+import type { FileRef } from './files.ts'
 import { isPaused, type RunState, type TaskState, type Wait } from './task-state.ts'
 
 export interface ArtifactView {
@@ -8,6 +9,7 @@ export interface ArtifactView {
   name?: string
   text: string
   data?: Json
+  files?: FileRef[]
 }
 
 /** A stretch of time, in milliseconds since 1970. It has no `to` while it lasts. */
@@ -25,6 +27,7 @@ export interface TaskView {
   via: Via
   /** The start of the message that opened it. */
   request: string
+  files?: FileRef[]
   state: TaskState
   /** Why it failed, was rejected or is paused. */
   statusText?: string

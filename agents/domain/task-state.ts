@@ -1,4 +1,5 @@
 import type { WIRE_STATES } from './a2a.ts'
+import type { FileRef } from './files.ts'
 
 export type TaskState = keyof typeof WIRE_STATES
 export type EndState = 'completed' | 'failed' | 'rejected' | 'canceled'
@@ -27,7 +28,8 @@ export interface Shortfall {
 export type Wait =
   | { kind: 'question'; question: string }
   | { kind: 'credential'; question: string; origin: string }
-  | { kind: 'approval'; question: string; output: string }
+  /** With `tool`, it is a call that awaits approval: `output` is its arguments as JSON, and an edit replaces them. */
+  | { kind: 'approval'; question: string; output: string; files?: FileRef[]; tool?: string }
   | { kind: 'funds'; question: string; shortfall: Shortfall }
 
 export type Answer =

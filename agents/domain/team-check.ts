@@ -1,6 +1,7 @@
+import { PROVIDERS } from './model-spec.ts'
 import { addressOf } from './remote.ts'
 import { handlerInputs, parsePattern } from './skill-match.ts'
-import { type Agent, modelOf, PROVIDERS, type Skill, type Team } from './team.ts'
+import { type Agent, modelOf, type Skill, type Team } from './team.ts'
 import type { Problem } from './team-file.ts'
 
 type Path = Problem['at']

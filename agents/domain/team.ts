@@ -1,47 +1,14 @@
 import * as z from 'zod'
-import { MAX_USD } from './money.ts'
+import { type ModelSpec, modelSchema, PROVIDERS } from './model-spec.ts'
 import { Refusal } from './refusal.ts'
 import { BINDINGS, DIALECTS } from './remote.ts'
+import { address, count, envName, key, usd } from './schema-fields.ts'
+import { toolSchema } from './tool-spec.ts'
 
 /** The name that stands for the person at the workbench in envelopes and receipts. */
 export const USER = 'user'
-export const PROVIDERS = ['openai-compatible', 'openai', 'anthropic', 'google', 'builtin'] as const
 
-// 60 characters leave room for `ask_` in a tool name, which providers limit to 64.
-const key = z
-  .string()
-  .regex(/^[A-Za-z0-9][\w-]{0,59}$/, 'use up to 60 letters, digits, "-" and "_", starting with a letter or digit')
-  .refine((id) => !(id in Object.prototype), 'this name is reserved; choose another')
 const agentId = key.refine((id) => id !== USER, 'this name is reserved; choose another')
-const usd = z.number().min(0).max(MAX_USD)
-const count = z.int().min(1)
-const envName = z.string().regex(/^[A-Za-z_]\w*$/, 'give the name of an environment variable, not the key itself')
-const address = z
-  .url({ protocol: /^https?$/, error: 'give an address that starts with http:// or https://' })
-  .refine((url) => !/^\w+:\/\/[^/]*@/.test(url), 'take the password out of the address; a team file holds no secret')
-
-const priceSchema = z
-  .strictObject({ input: usd, cachedInput: usd.optional(), cacheWrite: usd.optional(), output: usd })
-  .describe('Dollars per million tokens')
-
-export const modelSchema = z.strictObject({
-  provider: z.enum(PROVIDERS),
-  id: z.string().min(1),
-  baseUrl: address.optional(),
-  apiKeyEnv: envName.optional(),
-  price: z.union([z.literal('free'), priceSchema]).optional(),
-})
-
-const toolSchema = z.discriminatedUnion('kind', [
-  z.strictObject({ kind: z.literal('tavily'), apiKeyEnv: envName.optional() }),
-  z.strictObject({ kind: z.literal('folder'), path: z.string() }),
-  z.strictObject({
-    kind: z.literal('mcp'),
-    command: z.string().optional(),
-    args: z.array(z.string()).optional(),
-    url: address.optional(),
-  }),
-])
 
 const skillSchema = z.strictObject({
   id: key,
@@ -50,7 +17,9 @@ const skillSchema = z.strictObject({
   patterns: z.array(z.string().min(1).max(500)).default([]).describe('Words with {placeholders}'),
   reply: z.string().optional().describe('A template with {{placeholders}}'),
   query: z.strictObject({ tables: z.record(key, z.string().min(1)), sql: z.string().min(1) }).optional(),
-  tool: z.string().optional(),
+  tool: z
+    .union([z.string(), z.strictObject({ name: z.string(), args: z.record(z.string(), z.json()).optional() })])
+    .optional(),
   module: z.string().min(1).optional().describe('A JavaScript or TypeScript file whose default export is the handler'),
   timeoutSeconds: z.number().positive().max(86_400).optional(),
 })
@@ -77,12 +46,22 @@ export function edgeOf<Edge extends { to: string }>(edge: string | Edge): Edge |
 export type Connection = z.output<typeof connectionSchema>
 export type ThenEdge = z.output<typeof thenSchema>
 
-const agentSchema = z.strictObject({
+export const agentSchema = z.strictObject({
   name: z.string().optional(),
   description: z.string().optional(),
   model: z.string().min(1).optional().describe('A key of `models`, `provider/id` or `none`; omitted: your default'),
   instructions: z.string().optional(),
   maxOutputTokens: count.max(1_000_000).default(4096),
+  output: z
+    .record(z.string(), z.json())
+    .optional()
+    .describe('A JSON Schema of type object. The answer is then a data part that fits it'),
+  research: z
+    .boolean()
+    .optional()
+    .describe(
+      'Its findings come with checked sources, or say that they have none. Omitted: whether it has a search tool',
+    ),
   questions: z.boolean().default(true).describe('Whether its model may stop to ask a question'),
   wallet: z
     .strictObject({
@@ -152,8 +131,6 @@ export type SkillDoc = z.input<typeof skillSchema>
 export type Team = z.output<typeof teamSchema>
 export type Agent = z.output<typeof agentSchema>
 export type Skill = z.output<typeof skillSchema>
-export type ModelSpec = z.output<typeof modelSchema>
-export type Price = z.output<typeof priceSchema>
 
 export function slug(name: string): string {
   return name

@@ -18,6 +18,7 @@ export interface Call {
   rates: Rates | null
   boundNano: number
   estimate: Usage
+  estimateNano?: number
 }
 
 export interface CallHold extends Call {
@@ -35,6 +36,8 @@ export interface Bill {
   usage: Usage
   basis: Exclude<Basis, 'unknown'>
   rawUsage?: unknown
+  /** The cost, where it does not come from tokens and rates: a provider's own figure, or a tool's price. */
+  costNano?: number
 }
 
 /** The one path that spends money: hold the worst case, then settle the hold or release it, once. */
@@ -69,9 +72,10 @@ export class Ledger {
 
   settle(hold: CallHold, { usage, rawUsage, ...bill }: Bill): void {
     const { payer, model, rates, boundNano: heldNano } = hold
-    const amountNano = rates ? costNano(usage, rates) : 0
+    const amountNano = bill.costNano ?? (rates ? costNano(usage, rates) : 0)
     // What is free costs exactly nothing, however rough the count of its tokens.
-    const basis = !rates ? 'unknown' : heldNano === 0 ? 'reported' : bill.basis
+    const priced = rates !== null || bill.costNano !== undefined
+    const basis = !priced ? 'unknown' : heldNano === 0 && amountNano === 0 ? 'reported' : bill.basis
     this.#store.write(() => {
       if (!this.release(hold.id)) return
       const entry = { ...entryFor(payer), amountNano, model, basis, heldNano, usage, rates, rawUsage } as const
@@ -118,7 +122,7 @@ export class Ledger {
       .all(runId)
     for (const { id, purpose } of holds) {
       const call: Call = JSON.parse(purpose)
-      this.settle({ ...call, id }, { usage: call.estimate, basis: 'estimated' })
+      this.settle({ ...call, id }, { usage: call.estimate, costNano: call.estimateNano, basis: 'estimated' })
     }
   }
 

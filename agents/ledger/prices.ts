@@ -1,7 +1,7 @@
 import type { TieredPrices } from '@pydantic/genai-prices'
 import type { Rates } from '../domain/cost.ts'
+import type { ModelSpec, Price } from '../domain/model-spec.ts'
 import { usdToNano } from '../domain/money.ts'
-import type { ModelSpec, Price } from '../domain/team.ts'
 
 /** A model's rates, which may rise with the size of the input. `matched` is the catalogue's name for the model. */
 export interface Tariff {

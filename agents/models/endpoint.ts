@@ -1,5 +1,5 @@
+import type { ModelSpec } from '../domain/model-spec.ts'
 import { Refusal } from '../domain/refusal.ts'
-import type { ModelSpec } from '../domain/team.ts'
 import type { Secrets } from '../store/secrets.ts'
 import { chatCompletions } from './chat-completions.ts'
 import type { Adapter } from './model.ts'

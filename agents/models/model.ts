@@ -22,8 +22,17 @@ export interface Turn {
   carried?: Json
 }
 
+/** An image or a PDF. Any other file reaches a model as text. */
+export interface ModelFile {
+  name: string
+  mediaType: string
+  bytes(): Buffer
+  /** A PDF's text, marked with its source, for a model that cannot read the file itself. */
+  text(): Promise<string>
+}
+
 export type ChatMessage =
-  | { role: 'user'; text: string }
+  | { role: 'user'; text: string; files?: ModelFile[] }
   | ({ role: 'assistant' } & Omit<Turn, 'finish'>)
   | { role: 'tool'; call: ToolCall; text: string }
 
@@ -31,6 +40,8 @@ export interface ModelRequest {
   system: string
   messages: ChatMessage[]
   tools: ToolSpec[]
+  /** The model is to call a tool, not to answer in words, where its provider can enforce that. */
+  mustCall?: boolean
   maxOutputTokens: number
 }
 

@@ -1,4 +1,5 @@
 import type { Carriage, EnvelopeHead, Fact, JournalEvent } from '../domain/events.ts'
+import { Files } from './files.ts'
 import type { Store } from './store.ts'
 
 const POLL_MS = 100
@@ -37,6 +38,7 @@ type Listener = (event: JournalEvent) => void
 /** The append-only record, and the feed of it: committed entries in order, whichever process wrote them. */
 export class Journal {
   readonly #store: Store
+  readonly #files: Files
   /** By run; those under '' hear every run. */
   readonly #listeners = new Map<string, Set<Listener>>()
   readonly #foreignListeners = new Set<() => void>()
@@ -46,12 +48,14 @@ export class Journal {
 
   constructor(store: Store) {
     this.#store = store
+    this.#files = new Files(store)
   }
 
   append({ runId, taskId }: Place, fact: Fact, attachment?: Attachment): JournalEvent {
     const { envelope, carriage, stepKey } = attachment ?? {}
-    const body = attachment ? JSON.stringify(attachment.body ?? null) : null
+    const json = attachment && JSON.stringify(attachment.body ?? null)
     return this.#store.write(() => {
+      const body = json && (carriage || stepKey) ? this.#files.fold(json) : json
       const at = Date.now()
       const { lastInsertRowid } = this.#store
         .sql(
@@ -71,7 +75,7 @@ export class Journal {
         'select step_key as key, body from journal where task_id = ? and step_key is not null',
       )
       .all(taskId)
-    return new Map(rows.map(({ key, body }) => [key, JSON.parse(body)]))
+    return new Map(rows.map(({ key, body }) => [key, JSON.parse(this.#files.unfold(body))]))
   }
 
   *events(runId: string, afterSeq = 0): Generator<JournalEvent> {

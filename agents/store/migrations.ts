@@ -151,6 +151,7 @@ export const MIGRATIONS: readonly string[] = [
     primary key (account, day)
   ) strict, without rowid;
 
+  create table files (hash text primary key, bytes blob not null) strict;
   create table settings (key text primary key, value text not null) strict;
   create table secrets (origin text primary key, sealed blob not null) strict;
   create table team_files (path text primary key, name text not null, opened_at integer not null) strict;

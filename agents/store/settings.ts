@@ -1,7 +1,12 @@
 import type { Settings } from '../domain/reports.ts'
 import type { Store } from './store.ts'
 
-const DEFAULTS: Settings = { defaultModel: null, monthlyCapNano: 50e9, serving: { port: 4280, allowOrigins: [] } }
+const DEFAULTS: Settings = {
+  defaultModel: null,
+  savedAgents: [],
+  monthlyCapNano: 50e9,
+  serving: { port: 4280, allowOrigins: [] },
+}
 
 /** The data folder's settings. They are read afresh each time, since another process may have changed them. */
 export class SettingsTable {

@@ -9,6 +9,7 @@ import {
   type WirePage,
   type WireQuery,
 } from '../domain/wire.ts'
+import { Files } from './files.ts'
 import type { Store } from './store.ts'
 import { chunkText, entryColumns, type StoredEntry, toEntry, toRow, type WireEntry } from './wire-entry.ts'
 import { newestSeq, scanWire } from './wire-scan.ts'
@@ -20,9 +21,11 @@ const PAGE_CHARS = 2 ** 20
 /** Reads the journal's envelopes. */
 export class Wire {
   readonly #store: Store
+  readonly #files: Files
 
   constructor(store: Store) {
     this.#store = store
+    this.#files = new Files(store)
   }
 
   /** A run's envelopes one by one, oldest first, however long that takes. */
@@ -56,7 +59,7 @@ export class Wire {
   lines(query: WireQuery): WirePage<string> {
     return this.#concatenate(query, true, ({ seq, at, head: { from, to }, taskId, carriage, body }) => {
       const head = JSON.stringify({ seq, at: new Date(at).toISOString(), from, to, taskId }).slice(0, -1)
-      return `${head},"body":${body}${carriage ? `,"carriage":${carriage}` : ''}}\n`
+      return `${head},"body":${this.#files.unfold(body ?? 'null')}${carriage ? `,"carriage":${carriage}` : ''}}\n`
     })
   }
 
@@ -72,7 +75,7 @@ export class Wire {
   }
 
   body(seq: number): string {
-    return this.#entry(seq, true).body ?? 'null'
+    return this.#files.unfold(this.#entry(seq, true).body ?? 'null')
   }
 
   detail(seq: number): EnvelopeDetail {
@@ -81,7 +84,7 @@ export class Wire {
     const request = head.requestSeq === undefined ? undefined : this.#find(head.requestSeq, false)
     return {
       row: this.#paired(toRow(entry)),
-      body: body ?? 'null',
+      body: this.#files.unfold(body ?? 'null'),
       carriage: carriage ? JSON.parse(carriage) : undefined,
       findings: (fact.type === 'wire' && fact.findings) || [],
       request: request && toRow(request),

@@ -10,6 +10,7 @@ import {
   textOf,
 } from '../domain/a2a.ts'
 import type { Fact } from '../domain/events.ts'
+import { type FileRef, filesOf } from '../domain/files.ts'
 import { callerNameOf } from '../domain/serving.ts'
 import { type Answer, hasEnded, isPaused, type TaskState, type Wait } from '../domain/task-state.ts'
 import type { Ledger } from '../ledger/ledger.ts'
@@ -75,7 +76,7 @@ export class Lifecycle {
     const task: TaskRecord = { ...fresh, ...blank, state: 'submitted', rpcId: '', changedAt: Date.now() }
     const request = previewOf(message.parts).slice(0, REQUEST_PREVIEW)
     return this.#store.write(() => {
-      const fact: Fact = { type: 'task-opened', agent, parentId, senders, via, request }
+      const fact: Fact = { type: 'task-opened', agent, parentId, senders, via, request, ...filesIn(message.parts) }
       task.openedSeq = this.#openStream(task, 'SendStreamingMessage', { message }, fact)
       this.#tasks.insert(task)
       return task
@@ -106,7 +107,15 @@ export class Lifecycle {
   chunk(task: TaskRecord, artifact: Artifact, append: boolean, lastChunk: boolean): void {
     const { artifactId, name, parts } = artifact
     const artifactUpdate = { taskId: task.taskId, contextId: task.contextId, artifact, append, lastChunk }
-    const fact: Fact = { type: 'chunk', artifactId, name, append, text: textOf(parts), data: dataOf(parts) }
+    const fact: Fact = {
+      type: 'chunk',
+      artifactId,
+      name,
+      append,
+      text: textOf(parts),
+      data: dataOf(parts),
+      ...filesIn(parts),
+    }
     this.#event(task, { artifactUpdate }, fact)
   }
 
@@ -161,6 +170,11 @@ export class Lifecycle {
     const envelope = task.outside ? undefined : ({ ...head, kind: 'event' } as const)
     return this.#journal.append(task, fact, { envelope, body: { jsonrpc: '2.0', id: task.rpcId, result } }).seq
   }
+}
+
+function filesIn(parts: Part[]): { files?: FileRef[] } {
+  const files = filesOf(parts)
+  return files.length > 0 ? { files } : {}
 }
 
 function crosses(task: TaskRecord, from: string): boolean {

@@ -1,7 +1,8 @@
 import { realpathSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
+import type { ModelSpec } from '../domain/model-spec.ts'
 import { addressOf } from '../domain/remote.ts'
-import type { ModelSpec, Team } from '../domain/team.ts'
+import type { Team } from '../domain/team.ts'
 import type { ConsentItem } from '../domain/team-file.ts'
 import { skillFiles } from './skill-files.ts'
 

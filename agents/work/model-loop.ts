@@ -1,6 +1,7 @@
 import type { Artifact } from '../domain/a2a.ts'
+import type { ModelSpec } from '../domain/model-spec.ts'
 import { Pause, Refusal } from '../domain/refusal.ts'
-import { agentName, type ModelSpec } from '../domain/team.ts'
+import { agentName } from '../domain/team.ts'
 import type { Meter } from '../models/meter.ts'
 import type { ChatMessage, ModelRequest, Turn } from '../models/model.ts'
 import type { Activation } from '../tasks/activation.ts'

@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs'
 import { basename } from 'node:path'
-import type { Part } from '../../agents/domain/a2a.ts'
+import { MAX_FILE_BYTES } from '../../agents/domain/files.ts'
 import { messageOf, Refusal } from '../../agents/domain/refusal.ts'
 import type { Answer } from '../../agents/domain/task-state.ts'
 import type { Workbench } from '../../agents/workbench.ts'
@@ -9,8 +9,6 @@ import { followRun } from './live-tree.ts'
 import { reportRun } from './run-result.ts'
 import { EXIT } from './terminal.ts'
 import { type CommonOptions, withWorkbench } from './with-workbench.ts'
-
-const MAX_FILE_BYTES = 4 * 2 ** 20
 
 interface RunOptions extends CommonOptions {
   agent?: string
@@ -30,8 +28,10 @@ export function runCommand(path: string, prompt: string, options: RunOptions): P
       throw new Refusal('bad-input', `Run ${earlier.runId} belongs to the team ${earlier.teamId}.`)
     }
     const { agent, maxCost: capNano } = options
-    const attachments = options.file?.map(readAttachment)
-    return workbench.runs.start(loaded, { prompt, agent, capNano, attachments, contextId: earlier?.contextId })
+    const files = await Promise.all(
+      options.file?.map((file) => workbench.runs.attach(basename(file), readAttachment(file))) ?? [],
+    )
+    return workbench.runs.start(loaded, { prompt, agent, capNano, files, contextId: earlier?.contextId })
   })
 }
 
@@ -71,12 +71,11 @@ function toAnswer(isApproval: boolean, text: string, { edit, reason }: AnswerOpt
   throw new Refusal('bad-input', 'An approval takes "approve [--edit TEXT]" or "refuse [--reason TEXT]".')
 }
 
-function readAttachment(path: string): Part {
+function readAttachment(path: string): Buffer {
   try {
-    if (statSync(path).size > MAX_FILE_BYTES) throw new Error('it is larger than 4 MB')
-    const text = new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path))
-    return { text, filename: basename(path), metadata: { from: basename(path) } }
+    if (statSync(path).size > MAX_FILE_BYTES) throw new Error(`it is larger than ${MAX_FILE_BYTES / 2 ** 20} MB`)
+    return readFileSync(path)
   } catch (error) {
-    throw new Refusal('bad-input', `Cannot attach ${path} as UTF-8 text: ${messageOf(error)}.`)
+    throw new Refusal('bad-input', `Cannot attach ${path}: ${messageOf(error)}.`)
   }
 }

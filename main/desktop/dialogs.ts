@@ -1,14 +1,14 @@
-import { type BrowserWindow, dialog } from 'electron'
+import { type BrowserWindow, dialog, type OpenDialogOptions } from 'electron'
 
-export async function pickTeam(window: BrowserWindow): Promise<string | null> {
-  const { filePaths } = await dialog.showOpenDialog(window, {
-    title: 'Open a team',
-    properties: ['openFile'],
-    filters: [
-      { name: 'Team files', extensions: ['yaml', 'yml', 'json'] },
-      { name: 'All files', extensions: ['*'] },
-    ],
-  })
+const ALL_FILES = { name: 'All files', extensions: ['*'] }
+const PICKERS = {
+  team: { title: 'Open a team', filters: [{ name: 'Team files', extensions: ['yaml', 'yml', 'json'] }, ALL_FILES] },
+  gguf: { title: 'Choose a model', filters: [{ name: 'GGUF models', extensions: ['gguf'] }, ALL_FILES] },
+  folder: { title: 'Choose a folder', properties: ['openDirectory', 'createDirectory'] },
+} satisfies Record<string, OpenDialogOptions>
+
+export async function pick(window: BrowserWindow, what: keyof typeof PICKERS): Promise<string | null> {
+  const { filePaths } = await dialog.showOpenDialog(window, { properties: ['openFile'], ...PICKERS[what] })
   return filePaths[0] ?? null
 }
 

@@ -8,7 +8,7 @@ import { defaultDataDir, openWorkbench } from '../open-workbench.ts'
 import { createRouter } from '../rpc/router.ts'
 import { Serving } from '../server/serving.ts'
 import { registerAppScheme, serveRenderer } from './app-protocol.ts'
-import { pickTeam } from './dialogs.ts'
+import { pick } from './dialogs.ts'
 import { systemKeychain } from './keychain.ts'
 import { buildMenu } from './menu.ts'
 import { quitWithWindow } from './quit.ts'
@@ -58,7 +58,7 @@ async function start(): Promise<void> {
   let startPath = team
   window.webContents.ipc.on('switchboard:port', ({ ports: [port] }) => {
     if (!port) return
-    const router = createRouter(workbench, { kind: 'desktop', startPath, serving, pickTeam: () => pickTeam(window) })
+    const router = createRouter(workbench, { kind: 'desktop', startPath, serving, pick: (what) => pick(window, what) })
     // A later reload shows the team that is open by then.
     startPath = undefined
     new RPCHandler(router).upgrade(port)
@@ -71,7 +71,7 @@ async function start(): Promise<void> {
     window.reload()
   }
 
-  Menu.setApplicationMenu(buildMenu(window, { dataDir, openTeam: () => pickTeam(window).then(showTeam) }))
+  Menu.setApplicationMenu(buildMenu(window, { dataDir, openTeam: () => pick(window, 'team').then(showTeam) }))
   app.on('second-instance', (_event, _argv, _cwd, sent) => {
     if (window.isDestroyed()) return
     showTeam((sent as { team?: string }).team)

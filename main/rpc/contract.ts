@@ -1,21 +1,27 @@
 import { type ContractRouterClient, oc, type } from '@orpc/contract'
 import * as z from 'zod'
 import type { JournalEvent } from '../../agents/domain/events.ts'
+import type { FileRef } from '../../agents/domain/files.ts'
+import { modelSchema } from '../../agents/domain/model-spec.ts'
 import { MAX_USD } from '../../agents/domain/money.ts'
 import { type CardReport, DIALECTS, type DirectoryEntry } from '../../agents/domain/remote.ts'
 import type {
   CallerRow,
   LedgerRow,
-  Quote,
   Receipt,
   RunListing,
+  SavedAgent,
   Settings,
   WalletView,
 } from '../../agents/domain/reports.ts'
 import type { RunView } from '../../agents/domain/run-view.ts'
 import type { CallerView, ServingStatus } from '../../agents/domain/serving.ts'
-import { modelSchema, type TeamDoc } from '../../agents/domain/team.ts'
+import type { TeamDoc } from '../../agents/domain/team.ts'
 import type { TeamFile, TeamListing } from '../../agents/domain/team-file.ts'
+import { builtinContract } from './builtin-contract.ts'
+import { inboxContract } from './inbox-contract.ts'
+import { modelsContract } from './models-contract.ts'
+import { toolsContract } from './tools-contract.ts'
 import { wireContract } from './wire-contract.ts'
 
 export interface AppInfo {
@@ -32,7 +38,7 @@ export type RunUpdate = { snapshot: RunView } | { events: JournalEvent[] }
 
 const path = z.object({ path: z.string() })
 const run = z.object({ runId: z.string() })
-const model = z.object({ model: modelSchema })
+const file = z.object({ url: z.string(), name: z.string(), mediaType: z.string(), sizeBytes: z.int().optional() })
 const nano = z
   .int()
   .min(0)
@@ -84,23 +90,38 @@ export const contract = {
   settings: {
     get: oc.output(type<Settings>()),
     set: oc
-      .input(z.object({ defaultModel: modelSchema.nullable().optional(), monthlyCapNano: nano.optional() }))
+      .input(
+        z.object({
+          defaultModel: modelSchema.nullable().optional(),
+          monthlyCapNano: nano.optional(),
+          savedAgents: z.array(z.custom<SavedAgent>()).optional(),
+        }),
+      )
       .output(type<Settings>()),
   },
-  models: {
-    /** Keeps a key for the origin of the model's address; an empty key removes it. No call ever gives a key back. */
-    setKey: oc.input(model.extend({ key: z.string() })).output(type<void>()),
-    hasKey: oc.input(model).output(type<boolean>()),
-    /** The ids that the model's server offers. `model.id` is not looked at. */
-    list: oc.input(model).output(type<string[]>()),
-    quote: oc.input(model).output(type<Quote>()),
-    /** Runs one short, metered prompt. The root task's state and `statusText` say how it went. */
-    test: oc.input(model).output(type<RunView>()),
+  models: modelsContract,
+  builtin: builtinContract,
+  tools: toolsContract,
+  inbox: inboxContract,
+  files: {
+    /** Stores a file, to be attached to a prompt. */
+    add: oc.input(z.object({ name: z.string().min(1), base64: z.string() })).output(type<FileRef>()),
+    /** A stored file's bytes, as base64. */
+    read: oc.input(url).output(type<string>()),
   },
   runs: {
     /** With the `contextId` of an earlier run, the agents remember that conversation. */
     start: oc
-      .input(path.extend({ prompt: z.string(), agent: z.string().optional(), contextId: z.string().optional() }))
+      .input(
+        path.extend({
+          prompt: z.string(),
+          files: z.array(file).optional(),
+          agent: z.string().optional(),
+          /** The agent works alone: it gets none of its connections, and its pipeline does not follow. */
+          alone: z.boolean().optional(),
+          contextId: z.string().optional(),
+        }),
+      )
       .output(type<{ runId: string }>()),
     answer: oc.input(z.object({ taskId: z.string(), answer })).output(type<void>()),
     stop: oc.input(run).output(type<void>()),

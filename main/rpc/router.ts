@@ -3,28 +3,24 @@ import type { JournalEvent } from '../../agents/domain/events.ts'
 import { Refusal } from '../../agents/domain/refusal.ts'
 import type { RunView } from '../../agents/domain/run-view.ts'
 import type { TeamFile } from '../../agents/domain/team-file.ts'
-import { endpointOf } from '../../agents/models/endpoint.ts'
 import type { Workbench } from '../../agents/workbench.ts'
-import type { Serving } from '../server/serving.ts'
+import { builtinRouter } from './builtin-router.ts'
 import { contract } from './contract.ts'
 import { directoryRouter } from './directory-router.ts'
 import { batches } from './feed.ts'
+import type { Host } from './host.ts'
+import { inboxRouter } from './inbox-router.ts'
+import { modelsRouter } from './models-router.ts'
 import { servingRouter } from './serving-router.ts'
+import { toolsRouter } from './tools-router.ts'
 import { wireRouter } from './wire-router.ts'
 
 const FRAME_MS = 16
 const CHANGES_MS = 200
 
-export interface Host {
-  kind: 'desktop' | 'browser'
-  serving: Serving
-  startPath?: string
-  pickTeam?: () => Promise<string | null>
-}
-
 /** Answers the window's calls from the workbench. */
 export function createRouter(workbench: Workbench, host: Host) {
-  const { callers, teams, runs, books, models, secrets, settings, journal, store } = workbench
+  const { callers, teams, runs, books, secrets, settings, journal, store } = workbench
   const localListeners = new Set<() => void>()
   const changed = () => {
     for (const listener of localListeners) listener()
@@ -68,18 +64,19 @@ export function createRouter(workbench: Workbench, host: Host) {
       }),
       consent: os.teams.consent.handler(({ input }) => teams.consent(input.path, input.items)),
       forget: os.teams.forget.handler(({ input }) => teams.forget(input.path)),
-      pick: os.teams.pick.handler(() => host.pickTeam?.() ?? null),
+      pick: os.teams.pick.handler(() => host.pick?.('team') ?? null),
     },
     settings: {
       get: os.settings.get.handler(() => settings.get()),
       set: os.settings.set.handler(({ input }) => settings.set(input)),
     },
-    models: {
-      setKey: os.models.setKey.handler(({ input }) => secrets.set(endpointOf(input.model, secrets).address, input.key)),
-      hasKey: os.models.hasKey.handler(({ input }) => endpointOf(input.model, secrets).key !== undefined),
-      list: os.models.list.handler(({ input }) => models.listModels(input.model)),
-      quote: os.models.quote.handler(({ input }) => models.quote(input.model)),
-      test: os.models.test.handler(({ input }) => runs.testModel(input.model)),
+    models: modelsRouter(workbench),
+    builtin: builtinRouter(workbench, host),
+    tools: toolsRouter(workbench, host),
+    inbox: inboxRouter(workbench),
+    files: {
+      add: os.files.add.handler(({ input }) => runs.attach(input.name, Buffer.from(input.base64, 'base64'))),
+      read: os.files.read.handler(({ input }) => workbench.files.read(input.url).toString('base64')),
     },
     runs: {
       start: os.runs.start.handler(async ({ input }) => ({ runId: await runs.start(teams.load(input.path), input) })),

@@ -1,5 +1,5 @@
+import { type ModelSpec, modelSchema, type Price } from '../../agents/domain/model-spec.ts'
 import { parseUsd } from '../../agents/domain/money.ts'
-import { type ModelSpec, modelSchema, type Price } from '../../agents/domain/team.ts'
 import { OLLAMA, type Preset, presetOf } from './presets.ts'
 
 export const RATE_NAMES = {

@@ -1,4 +1,4 @@
-import type { ModelSpec } from '../../agents/domain/team.ts'
+import type { ModelSpec } from '../../agents/domain/model-spec.ts'
 
 export interface Preset {
   name: string

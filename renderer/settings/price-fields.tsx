@@ -1,5 +1,5 @@
+import type { ModelSpec } from '../../agents/domain/model-spec.ts'
 import { exactUsd } from '../../agents/domain/money.ts'
-import type { ModelSpec } from '../../agents/domain/team.ts'
 import { api } from '../api.ts'
 import { Field, FieldRow, Input } from '../ui/field.tsx'
 import { Choice } from './choice.tsx'

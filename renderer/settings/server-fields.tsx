@@ -1,4 +1,4 @@
-import type { ModelSpec } from '../../agents/domain/team.ts'
+import type { ModelSpec } from '../../agents/domain/model-spec.ts'
 import { api } from '../api.ts'
 import { announceChange } from '../run/changes.ts'
 import { useLive } from '../run/use-live.ts'

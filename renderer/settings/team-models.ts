@@ -1,4 +1,5 @@
-import { type ModelSpec, slug, type TeamDoc } from '../../agents/domain/team.ts'
+import type { ModelSpec } from '../../agents/domain/model-spec.ts'
+import { slug, type TeamDoc } from '../../agents/domain/team.ts'
 
 /** A free key for a model in the team's `models`, made from its id. */
 export function freeModelName(doc: TeamDoc, modelId: string): string {

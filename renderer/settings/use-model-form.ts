@@ -1,6 +1,6 @@
 import { useCallback, useState } from 'react'
+import type { ModelSpec } from '../../agents/domain/model-spec.ts'
 import { Refusal } from '../../agents/domain/refusal.ts'
-import type { ModelSpec } from '../../agents/domain/team.ts'
 import { api } from '../api.ts'
 import { useLive } from '../run/use-live.ts'
 import { useTeam } from '../team/team-store.ts'

@@ -1,0 +1,3 @@
+export function builtinRouter(..._: unknown[]) {
+  return {}
+}

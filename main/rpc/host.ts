@@ -1,0 +1,10 @@
+import type { Serving } from '../server/serving.ts'
+
+/** What the window's API needs of the program around it. */
+export interface Host {
+  kind: 'desktop' | 'browser'
+  serving: Serving
+  startPath?: string
+  /** The system's open dialog, on the desktop only. Null if it was dismissed. */
+  pick?: (what: 'team' | 'folder' | 'gguf') => Promise<string | null>
+}

@@ -1,0 +1,3 @@
+export function inboxRouter(..._: unknown[]) {
+  return {}
+}

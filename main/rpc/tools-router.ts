@@ -1,0 +1,3 @@
+export function toolsRouter(..._: unknown[]) {
+  return {}
+}
