@@ -32,9 +32,9 @@ export function consentItems(team: Team, path: string): ConsentItem[] {
     ...Object.values(team.tools).flatMap((tool): ConsentItem[] => {
       if (tool.kind === 'folder') return read('folder', tool.path)
       if (tool.kind === 'tavily') return sendKey(tool.apiKeyEnv, HOMES.tavily?.origin)
-      if (tool.command === undefined) return []
+      if (tool.kind !== 'mcp' || tool.command === undefined) return []
       return [
-        { kind: 'command', text: `Start the command ${[tool.command, ...(tool.args ?? [])].map(quoted).join(' ')}` },
+        { kind: 'command', text: `Start the command ${[tool.command, ...(tool.args ?? [])].map(String).map(quoted).join(' ')}` },
       ]
     }),
     ...Object.values(team.models).flatMap(({ provider, apiKeyEnv, baseUrl }) =>
