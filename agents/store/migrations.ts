@@ -36,6 +36,8 @@ export const MIGRATIONS: readonly string[] = [
   ) strict;
   create index runs_by_team on runs (team_id, id);
   create index runs_waiting on runs (id) where state in ('input-required', 'auth-required', 'interrupted');
+  create index runs_interrupted on runs (started_at) where state = 'interrupted';
+  create index runs_open_calls on runs (team_id) where caller glob 'caller:*' and ended_at is null;
   create index runs_owned on runs (owner) where owner is not null;
 
   create table tasks (
@@ -68,6 +70,8 @@ export const MIGRATIONS: readonly string[] = [
   ) strict;
   create index tasks_by_run on tasks (run_id, parent_id, step_key);
   create index tasks_by_context on tasks (context_id, opened_seq);
+  create index tasks_waiting on tasks ((caller glob 'caller:*' and wait ->> 'kind' = 'question'), changed_at)
+    where wait != 'null';
   create index tasks_signalled on tasks (run_id) where signal is not null;
 
   create index tasks_of_callers on tasks (caller, team_id, agent, changed_at) where parent_id is null and outside;

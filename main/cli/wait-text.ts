@@ -1,0 +1,46 @@
+import { argumentLines, type InboxItem, type Need } from '../../agents/domain/inbox.ts'
+import { exactUsd } from '../../agents/domain/money.ts'
+
+/** All that a person must read to answer. */
+export function describeWait(wait: Need): string {
+  if (wait.kind !== 'approval') return wait.question
+  const body = wait.tool ? argumentLines(wait.output).map(argumentText) : [wait.output]
+  const files = wait.files?.map(({ name }) => `File: ${name}`) ?? []
+  return `${wait.question}\n\n${[...body, ...files].join('\n')}`
+}
+
+/** A value's lines are marked, so that none of them can pass for another argument. */
+function argumentText([name, text]: [string, string]): string {
+  const label = /^[\w-]+$/.test(name) ? name : JSON.stringify(name)
+  return text.includes('\n') ? `  ${label}:\n${text.replace(/^/gm, '  | ')}` : `  ${label}: ${text}`
+}
+
+export function waitJson(wait: Need) {
+  const { kind, question } = wait
+  if (wait.kind === 'approval')
+    return { kind, question: `${question}\n\n${wait.output}`, output: wait.output, tool: wait.tool }
+  if (wait.kind === 'funds')
+    return { kind, question, neededUsd: exactUsd(wait.shortfall.neededNano), limit: wait.shortfall.scope }
+  return { kind, question }
+}
+
+/** The commands that carry a waiting run on. */
+export function remedy({ wait, taskId, runId, capNano }: Pick<InboxItem, 'wait' | 'taskId' | 'runId' | 'capNano'>) {
+  const resume = `switchboard resume ${runId}`
+  if (wait.kind === 'question') return [`switchboard answer ${taskId} "your answer"`]
+  if (wait.kind === 'approval') {
+    const edit = wait.tool ? 'JSON' : 'TEXT'
+    return [
+      `switchboard answer ${taskId} approve [--edit ${edit}]`,
+      `switchboard answer ${taskId} refuse [--reason TEXT]`,
+    ]
+  }
+  if (wait.kind !== 'funds') return [resume]
+  const { scope, agent, caller, neededNano } = wait.shortfall
+  if (scope === 'caller') return [`switchboard token change ${JSON.stringify(caller)} --budget USD`, resume]
+  if (scope === 'run') return [`${resume} --max-cost ${exactUsd(capNano + neededNano)}`]
+  return [
+    scope === 'wallet' ? `switchboard wallet TEAM ${agent} --add ${exactUsd(neededNano)}` : 'switchboard cap USD',
+    resume,
+  ]
+}
