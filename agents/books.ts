@@ -49,8 +49,7 @@ export class Books {
     if (teamId !== loaded.id) throw new Refusal('bad-input', `Run ${runId} belongs to the team ${teamId}.`)
     let changeNano = 0
     for (const { agent, spend } of this.reports.byAgent({ teamId, runId })) {
-      const spec =
-        spend.calls > 0 && Object.hasOwn(loaded.team.agents, agent) && resolveModel(loaded.team, agent, settings)
+      const spec = spend.calls > 0 && Object.hasOwn(loaded.team.agents, agent) && resolveModel(loaded, agent, settings)
       const tariff = spec && (await meter.tariff(spec))
       if (!spec || !tariff) continue
       changeNano += correctRun(

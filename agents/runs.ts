@@ -139,11 +139,11 @@ export class Runs {
   }
 
   /** Refuses before anything is spent where an agent that only a model can drive has none. */
-  #requireModels({ team }: LoadedTeam, first: string): void {
+  #requireModels(loaded: LoadedTeam, first: string): void {
     const reached = new Set([first])
     for (const id of reached) {
-      const agent = agentIn(team, id)
-      if (agent.skills.length === 0 && !agent.url && !agent.page) resolveModel(team, id, this.#parts.settings)
+      const agent = agentIn(loaded.team, id)
+      if (agent.skills.length === 0 && !agent.url && !agent.page) resolveModel(loaded, id, this.#parts.settings)
       for (const { to } of [...agent.connections, ...agent.then]) reached.add(to)
     }
   }

@@ -1,5 +1,7 @@
 import { join } from 'node:path'
 import { Books } from './books.ts'
+import { Builtin } from './builtin/builtin.ts'
+import { Inbox } from './inbox.ts'
 import { Ledger } from './ledger/ledger.ts'
 import { Reports } from './ledger/reports.ts'
 import { Meter } from './models/meter.ts'
@@ -21,6 +23,7 @@ import { RunTable } from './tasks/run-table.ts'
 import { TaskTable } from './tasks/task-table.ts'
 import { TeamLibrary } from './teams/team-library.ts'
 import { TeamVersions } from './teams/team-versions.ts'
+import { Tools } from './tools/tools.ts'
 import { work } from './work/work.ts'
 
 export interface WorkbenchOptions {
@@ -28,6 +31,8 @@ export interface WorkbenchOptions {
   examplesDir: string
   /** How to start the process that runs `query` and `module` skills. */
   skillProcess: ConstructorParameters<typeof SkillRunner>[0]
+  /** How to start the process of the built-in model. */
+  modelProcess?: WorkbenchOptions['skillProcess']
   env: NodeJS.ProcessEnv
   keychain?: Keychain
   /** The clock that decides which day and month spending falls in. */
@@ -49,13 +54,16 @@ export class Workbench {
   readonly reception: Reception
   readonly remotes: Remotes
   readonly files: Files
+  readonly tools: Tools
+  readonly builtin: Builtin
+  readonly inbox: Inbox
   readonly wire: Wire
   readonly #exchange: Exchange
   readonly #skills: SkillRunner
   readonly #lock: ProcessLock
   #closing: Promise<void> | undefined
 
-  constructor({ dataDir, examplesDir, skillProcess, env, keychain, now = Date.now }: WorkbenchOptions) {
+  constructor({ dataDir, examplesDir, skillProcess, modelProcess, env, keychain, now = Date.now }: WorkbenchOptions) {
     const store = new Store(join(dataDir, 'switchboard.db'))
     const journal = new Journal(store)
     const settings = new SettingsTable(store)
@@ -66,31 +74,17 @@ export class Workbench {
     const lifecycle = new Lifecycle(store, journal, tasks, ledger)
     const lock = new ProcessLock(join(dataDir, 'locks'))
     const secrets = new Secrets(store, keychain, env)
-    const meter = new Meter(ledger, secrets)
+    const builtin = new Builtin({ dataDir, launch: modelProcess })
+    const meter = new Meter(ledger, secrets, builtin)
     const skills = new SkillRunner(skillProcess)
     const teams = new TeamLibrary(store, join(dataDir, 'teams'), examplesDir)
     const versions = new TeamVersions(store, teams)
     const files = new Files(store)
     const callers = new Callers(store, ledger)
     const remotes = new Remotes({ store, journal, ledger, secrets })
-    const parts = {
-      files,
-      callers,
-      remotes,
-      store,
-      journal,
-      settings,
-      ledger,
-      reports,
-      tasks,
-      runs,
-      lifecycle,
-      lock,
-      meter,
-      skills,
-      teams,
-      versions,
-    }
+    const tools = new Tools({ store, journal, ledger, secrets, files, skills, env })
+    const records = { store, journal, settings, files, ledger, reports, tasks, runs, teams, versions, callers }
+    const parts = { ...records, lifecycle, lock, meter, skills, tools, remotes }
     const exchange = new Exchange(parts, (activation) => work(parts, activation))
 
     this.dataDir = dataDir
@@ -106,6 +100,9 @@ export class Workbench {
     this.reception = new Reception({ ...parts, exchange })
     this.remotes = remotes
     this.files = files
+    this.tools = tools
+    this.builtin = builtin
+    this.inbox = new Inbox(parts)
     this.wire = new Wire(store)
     this.#exchange = exchange
     this.#skills = skills
@@ -126,7 +123,7 @@ export class Workbench {
   async #shutDown(): Promise<void> {
     await this.reception.courier.stop()
     await this.#exchange.close()
-    await this.remotes.close()
+    await Promise.all([this.remotes.close(), this.tools.close(), this.builtin.close()])
     this.#skills.close()
     await this.models.close()
     this.journal.close()

@@ -28,8 +28,8 @@ export interface Shortfall {
 export type Wait =
   | { kind: 'question'; question: string }
   | { kind: 'credential'; question: string; origin: string }
-  /** With `tool`, it is a call that awaits approval: `output` is its arguments as JSON, and an edit replaces them. */
-  | { kind: 'approval'; question: string; output: string; files?: FileRef[]; tool?: string }
+  /** With `json` the output is data; with `tool`, the arguments of a call. An edit of either must be JSON too. */
+  | { kind: 'approval'; question: string; output: string; files?: FileRef[]; tool?: string; json?: boolean }
   | { kind: 'funds'; question: string; shortfall: Shortfall }
 
 export type Answer =

@@ -3,7 +3,7 @@ import { type ModelSpec, modelSchema, PROVIDERS } from './model-spec.ts'
 import { Refusal } from './refusal.ts'
 import { BINDINGS, DIALECTS } from './remote.ts'
 import { address, count, envName, key, usd } from './schema-fields.ts'
-import { toolSchema } from './tool-spec.ts'
+import { isSearch, toolSchema } from './tool-spec.ts'
 
 /** The name that stands for the person at the workbench in envelopes and receipts. */
 export const USER = 'user'
@@ -153,6 +153,10 @@ export function agentIn({ agents }: Team, id: string): Agent {
   const agent = Object.hasOwn(agents, id) ? agents[id] : undefined
   if (agent) return agent
   throw new Refusal('not-found', `The team has no agent "${id}". Its agents are: ${Object.keys(agents).join(', ')}.`)
+}
+
+export function researches({ tools }: Team, agent: Agent): boolean {
+  return agent.research ?? agent.tools.some((id) => Object.hasOwn(tools, id) && tools[id] && isSearch(tools[id]))
 }
 
 /** Its `name`, or its id made readable: "fact_checker" is "Fact checker". */

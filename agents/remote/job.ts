@@ -17,6 +17,8 @@ const GO_ON = 'The credential has been given. Please go on.'
 
 /** What a job needs of the work around it. */
 export interface JobHost {
+  /** What to send, with the bytes of its files. */
+  parts: Part[]
   emit: Emit
   /** Takes over artifacts that were made before the task last woke. */
   adopt(artifacts: Artifact[]): void
@@ -48,7 +50,7 @@ export class Job {
   }
 
   async run(): Promise<Artifact[]> {
-    let parts = this.#activation.task.message.parts
+    let { parts } = this.#host
     let rest: Rest | undefined
     for (let number = 1; ; number++) {
       const key = `remote/${number}`

@@ -1,8 +1,10 @@
 import { type Message, type Task, type TaskStatus, WIRE_STATES } from '../domain/a2a.ts'
+import { filesOf } from '../domain/files.ts'
 import { exactUsd } from '../domain/money.ts'
 import { Refusal } from '../domain/refusal.ts'
 import { COST_EXTENSION, type CostReport } from '../domain/serving.ts'
 import type { Reports } from '../ledger/reports.ts'
+import type { Files } from '../store/files.ts'
 import type { Store } from '../store/store.ts'
 import { protocolTask } from '../tasks/protocol-task.ts'
 import type { TaskRecord, TaskTable } from '../tasks/task-table.ts'
@@ -44,13 +46,21 @@ export interface Showing {
   withCost?: boolean
 }
 
+interface Parts {
+  store: Store
+  files: Files
+  tasks: TaskTable
+  reports: Reports
+  log: TaskLog
+}
+
 const IN_REACH = 'caller = @caller and team_id = @teamId and agent = @agent and parent_id is null and outside'
 
 /** Finds a caller's tasks, and shows them as A2A does. */
 export class CallerTasks {
-  readonly #parts: { store: Store; tasks: TaskTable; reports: Reports; log: TaskLog }
+  readonly #parts: Parts
 
-  constructor(parts: { store: Store; tasks: TaskTable; reports: Reports; log: TaskLog }) {
+  constructor(parts: Parts) {
     this.#parts = parts
   }
 
@@ -84,8 +94,9 @@ export class CallerTasks {
     let pageBytes = 0
     for (const { id, sizeBytes } of found.slice(0, pageSize)) {
       if (pageBytes > FULL_PAGE_BYTES) break
-      page.push(tasks.get(id))
-      pageBytes += sizeBytes
+      const task = tasks.get(id)
+      page.push(task)
+      pageBytes += sizeBytes + fileBytes([task.message, ...task.artifacts])
     }
     const last = found.length > page.length ? page.at(-1) : undefined
     const showing = { historyLength, withArtifacts: params.includeArtifacts ?? false, withCost }
@@ -105,11 +116,14 @@ export class CallerTasks {
   ): Task {
     const live = withArtifacts && (task.state === 'working' || task.state === 'submitted')
     const artifacts = live ? this.#parts.log.artifacts(task, untilSeq) : withArtifacts ? task.artifacts : []
-    const shown = protocolTask({ ...task, artifacts })
-    if (historyLength) shown.history = this.#history(task).slice(-historyLength)
-    else if (historyLength === undefined) {
-      const history = this.#history(task)
-      if (JSON.stringify(history).length <= UNASKED_HISTORY_CHARACTERS) shown.history = history
+    const { files } = this.#parts
+    const shown = protocolTask({ ...task, artifacts: artifacts.map((artifact) => files.inflateIn(artifact)) })
+    const history = historyLength === 0 ? [] : this.#history(task).slice(-(historyLength ?? 0))
+    if (
+      history.length > 0 &&
+      (historyLength || JSON.stringify(history).length + fileBytes(history) <= UNASKED_HISTORY_CHARACTERS)
+    ) {
+      shown.history = history.map((message) => files.inflateIn(message))
     }
     if (withCost) shown.metadata = this.costOf(task)
     return shown
@@ -134,6 +148,10 @@ export class CallerTasks {
     const messages: Message[] = [message, ...later.all(taskId).map((row) => JSON.parse(row.message))]
     return messages.map((each) => ({ ...each, taskId, contextId }))
   }
+}
+
+function fileBytes(holders: Pick<Message, 'parts'>[]): number {
+  return filesOf(holders.flatMap(({ parts }) => parts)).reduce((sum, file) => sum + (file.sizeBytes ?? 0), 0)
 }
 
 function readToken(token: string | undefined): { at: number; id: string } {

@@ -3,6 +3,7 @@ import { dataOf, isJsonObject, type Message, readableText, withoutSource } from 
 import { Refusal } from '../domain/refusal.ts'
 import { type Answer, hasEnded, isPaused } from '../domain/task-state.ts'
 import type { LoadedTeam } from '../domain/team-file.ts'
+import type { Files } from '../store/files.ts'
 import type { Store } from '../store/store.ts'
 import type { Exchange } from '../tasks/exchange.ts'
 import { statusOf } from '../tasks/protocol-task.ts'
@@ -11,6 +12,7 @@ import type { CallerTasks, Reach } from './caller-tasks.ts'
 
 interface Parts {
   store: Store
+  files: Files
   tasks: TaskTable
   exchange: Exchange
   callerTasks: CallerTasks
@@ -25,7 +27,7 @@ export function takeMessage(
   { loaded, reach, deduplicate }: { loaded: LoadedTeam; reach: Reach; deduplicate: boolean },
   message: Message,
 ): { taskId: string; repeated: boolean } {
-  const { store, exchange, callerTasks } = parts
+  const { store, files, exchange, callerTasks } = parts
   // An id alone does not do: people send a copied request again with other words in it.
   const fingerprint = deduplicate && hash('sha256', JSON.stringify([reach, message]), 'base64url')
   const before =
@@ -33,9 +35,11 @@ export function takeMessage(
     store.sql<{ id: string }>('select task_id as id from received where fingerprint = ?').get(fingerprint)
   if (before) return { taskId: before.id, repeated: true }
 
-  const plain = { ...message, parts: message.parts.map(withoutSource) }
-  const taskId =
-    message.taskId || exchange.start({ loaded, agent: reach.agent, caller: reach.caller, message: plain }).rootTaskId
+  const start = () => {
+    const taken = { ...message, parts: files.internForeign(message.parts.map(withoutSource)) }
+    return exchange.start({ loaded, agent: reach.agent, caller: reach.caller, message: taken }).rootTaskId
+  }
+  const taskId = message.taskId || start()
   if (message.taskId) answer(parts, callerTasks.get(reach, taskId), message)
   if (fingerprint) store.sql('insert into received values (?, ?)').run(fingerprint, taskId)
   return { taskId, repeated: false }

@@ -9,7 +9,10 @@ import { TaskLog } from './task-log.ts'
 import { type Arrival, Visit, type VisitParts } from './visit.ts'
 import { Webhooks } from './webhooks.ts'
 
-type Parts = Pick<VisitParts, 'store' | 'journal' | 'tasks' | 'exchange'> & { reports: Reports; callers: Callers }
+type Parts = Pick<VisitParts, 'store' | 'files' | 'journal' | 'tasks' | 'exchange'> & {
+  reports: Reports
+  callers: Callers
+}
 
 export function isExposed({ agents }: Team, agent: string): boolean {
   return Object.hasOwn(agents, agent) && agents[agent]?.expose === true
@@ -23,7 +26,7 @@ export class Reception {
   readonly #parts: VisitParts
 
   constructor(parts: Parts) {
-    const log = new TaskLog(parts.store, parts.journal)
+    const log = new TaskLog(parts.store, parts.journal, parts.files)
     const callerTasks = new CallerTasks({ ...parts, log })
     const webhooks = new Webhooks(parts.store, log, this.options)
     const all = { ...parts, log, callerTasks, webhooks, options: this.options }

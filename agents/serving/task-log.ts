@@ -1,6 +1,7 @@
 import type { Artifact, StreamEvent } from '../domain/a2a.ts'
 import type { Fact } from '../domain/events.ts'
 import type { TaskState } from '../domain/task-state.ts'
+import type { Files } from '../store/files.ts'
 import type { Journal, Place } from '../store/journal.ts'
 import type { Store } from '../store/store.ts'
 import { ArtifactSet } from '../tasks/artifact-set.ts'
@@ -20,9 +21,11 @@ export interface Logged {
  */
 export class TaskLog {
   readonly #store: Store
+  readonly #files: Files
   readonly #journal: Journal
 
-  constructor(store: Store, journal: Journal) {
+  constructor(store: Store, journal: Journal, files: Files) {
+    this.#files = files
     this.#store = store
     this.#journal = journal
   }
@@ -41,7 +44,12 @@ export class TaskLog {
          order by seq limit ${PAGE}`,
       )
       .all(runId, afterSeq, taskId)
-      .map(({ seq, state, body }) => ({ seq, state, event: JSON.parse(body).result }))
+      .map(({ seq, state, body }) => {
+        const event: StreamEvent = JSON.parse(body).result
+        if ('artifactUpdate' in event)
+          event.artifactUpdate.artifact = this.#files.inflateIn(event.artifactUpdate.artifact)
+        return { seq, state, event }
+      })
   }
 
   /** The artifacts so far of a task that is working. Its row has them only once it stops. */

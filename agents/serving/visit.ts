@@ -4,6 +4,7 @@ import { Refusal } from '../domain/refusal.ts'
 import { outsideLogOf } from '../domain/serving.ts'
 import { hasEnded, isPaused, type TaskState } from '../domain/task-state.ts'
 import type { LoadedTeam } from '../domain/team-file.ts'
+import type { Files } from '../store/files.ts'
 import type { Journal, Place } from '../store/journal.ts'
 import type { Store } from '../store/store.ts'
 import { type Crossing, recordCrossing } from '../store/wiretap.ts'
@@ -16,6 +17,7 @@ import type { WebhookConfig, WebhookParams, Webhooks } from './webhooks.ts'
 
 export interface VisitParts {
   store: Store
+  files: Files
   journal: Journal
   tasks: TaskTable
   exchange: Exchange

@@ -21,6 +21,7 @@ export class ArtifactSet {
       this.#byId.set(chunk.artifactId, { ...chunk, parts: [...chunk.parts] })
       return
     }
+    if (chunk.metadata) artifact.metadata = { ...artifact.metadata, ...chunk.metadata }
     const { parts } = artifact
     const [first, ...rest] = chunk.parts
     const last = parts.at(-1)

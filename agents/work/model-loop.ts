@@ -1,90 +1,73 @@
-import type { Artifact } from '../domain/a2a.ts'
-import type { ModelSpec } from '../domain/model-spec.ts'
-import { Pause, Refusal } from '../domain/refusal.ts'
-import { agentName } from '../domain/team.ts'
-import type { Meter } from '../models/meter.ts'
-import type { ChatMessage, ModelRequest, Turn } from '../models/model.ts'
-import type { Activation } from '../tasks/activation.ts'
-import type { Output } from './output.ts'
+import type { Artifact, Json, Part } from '../domain/a2a.ts'
+import { isStored } from '../domain/files.ts'
+import { agentName, researches } from '../domain/team.ts'
+import type { ChatMessage, Turn } from '../models/model.ts'
+import { Grounding } from './grounding.ts'
 import { systemPrompt } from './prompt.ts'
-import type { RemoteCards } from './remote-cards.ts'
-import { parseArguments, QUESTION_TOOL, Toolbox } from './toolbox.ts'
-
-export interface Thinker {
-  meter: Meter
-  spec: ModelSpec
-  cards: RemoteCards
-}
+import type { Reader } from './reader.ts'
+import { ResultForm } from './result-form.ts'
+import { ASK } from './team-tools.ts'
+import { type Thinker, think } from './think.ts'
+import type { Tool } from './tool.ts'
+import { parseArguments, Toolbox } from './toolbox.ts'
 
 /** Lets the model call tools until it answers. Turns and calls are steps, so a task that wakes pays for none again. */
 export async function runModelLoop(
-  activation: Activation,
   thinker: Thinker,
+  reader: Reader,
+  tools: Tool[],
   messages: ChatMessage[],
-  output: Output,
 ): Promise<Artifact[]> {
-  const { agent, task } = activation
-  const toolbox = new Toolbox(activation, thinker.cards)
-  const request = {
-    system: systemPrompt(activation),
-    messages,
-    tools: toolbox.specs,
-    maxOutputTokens: agent.maxOutputTokens,
-  }
-  for (let number = 1; ; number++) {
-    output.startOver()
-    const what = { kind: 'model', label: thinker.spec.id } as const
-    const turn = await activation.step(`turn-${number}`, what, () =>
-      activation.attempt(() => think(activation, thinker, request, output)),
-    )
-    refuseUnfinished(turn, agent.maxOutputTokens)
-    if (turn.calls.length === 0) {
-      if (toolbox.canDelegate && !activation.children.sentAny) {
-        activation.note(
-          'alone',
-          `${agentName(task.agent, agent)} answered without delegating to any of its connections.`,
-        )
-      }
-      return output.finishAs(turn.text)
-    }
+  const { activation, output } = thinker
+  const { agent, task, run } = activation
+  const form = agent.output && (await ResultForm.of(agent.output))
+  const toolbox = new Toolbox(form ? [...tools, form.tool] : tools)
+  const grounding = new Grounding(researches(run.loaded.team, agent))
+  const delivered = new Map<string, Part>()
+  const system = systemPrompt(activation, reader.files.size > 0)
+  grounding.take(task.message.parts, task.via === 'prompt')
+
+  const act = async ({ calls }: Turn, key: string): Promise<void> => {
     const results = await Promise.all(
-      turn.calls.map(async (call, index): Promise<ChatMessage> => {
-        return { role: 'tool', call, text: await toolbox.run(call, `turn-${number}/call-${index + 1}`) }
-      }),
+      calls.map(async (call, index) => ({ call, ...(await toolbox.run(call, `${key}/call-${index + 1}`)) })),
     )
+    const shown = []
+    for (const { call, parts, sources } of results) {
+      const fromAgent = call.name.startsWith(ASK)
+      grounding.take(parts, !fromAgent, sources)
+      // A model can hand back only words, so the files that its delegates made go with its answer.
+      for (const part of parts) if (fromAgent && isStored(part.url)) delivered.set(part.url, part)
+      const { text, files } = await reader.read(parts)
+      messages.push({ role: 'tool', call, text })
+      shown.push(...files)
+    }
+    if (shown.length > 0) messages.push({ role: 'user', text: 'These are the files from those results.', files: shown })
+  }
+
+  const finish = (answer: { text: string } | { data: Json }, streamed: string): Artifact[] => {
+    if (!activation.children.sentAny && toolbox.specs.some(({ name }) => name.startsWith(ASK))) {
+      activation.note('alone', `${agentName(task.agent, agent)} answered without delegating to any of its connections.`)
+    }
+    const { parts, metadata } = grounding.vet(answer)
+    return output.finishAs({ parts: [...parts, ...delivered.values()], metadata }, streamed)
+  }
+
+  for (let number = 1; ; number++) {
+    const request = {
+      system,
+      messages,
+      tools: toolbox.specs,
+      mustCall: form?.corrected,
+      maxOutputTokens: agent.maxOutputTokens,
+    }
+    const turn = await think(thinker, `turn-${number}`, request)
+    if (turn.calls.length === 0 && !form) return finish({ text: turn.text }, turn.text)
     // Many servers refuse a conversation that has broken JSON in it, even the model's own.
     const calls = turn.calls.map((call) => (call.args && parseArguments(call.args) ? call : { ...call, args: '{}' }))
-    messages.push({ role: 'assistant', text: turn.text, calls, carried: turn.carried }, ...results)
+    messages.push({ role: 'assistant', text: turn.text, calls, carried: turn.carried })
+    const complaint = calls.length === 0 && form?.fillFromText(turn.text)
+    if (complaint) messages.push({ role: 'user', text: complaint })
+    await act(turn, `turn-${number}`)
+    if (form?.result) return finish(form.result, turn.text)
   }
-}
-
-async function think(activation: Activation, thinker: Thinker, request: ModelRequest, output: Output): Promise<Turn> {
-  activation.run.use('turns')
-  try {
-    return await thinker.meter.call(thinker.spec, request, {
-      payer: activation.payer,
-      signal: activation.signal,
-      onText: (text) => output.write(text),
-      onRetry: (text) => activation.record({ type: 'note', text }),
-    })
-  } catch (error) {
-    const noTools = error instanceof Refusal && error.code === 'no-tools'
-    if (noTools || error instanceof Pause) activation.run.giveBack('turns')
-    // A model without tools can still write; it only cannot stop to ask.
-    if (!noTools || request.tools.map(({ name }) => name).join() !== QUESTION_TOOL) throw error
-    return think(activation, thinker, { ...request, tools: [] }, output)
-  }
-}
-
-function refuseUnfinished({ finish, text, calls }: Turn, maxOutputTokens: number): void {
-  const refuse = (message: string) => {
-    throw new Refusal('model-failed', message)
-  }
-  if (finish === 'length') {
-    refuse(
-      `The answer was cut off. Raise the agent's maxOutputTokens (now ${maxOutputTokens}), or the model's context.`,
-    )
-  }
-  if (finish === 'filtered') refuse("The provider's content filter stopped the answer.")
-  if (calls.length === 0 && !text.trim()) refuse('The model gave an empty answer.')
 }

@@ -1,7 +1,9 @@
 import { isDeepStrictEqual } from 'node:util'
 import { type Artifact, type Part, readableText, textOf } from '../domain/a2a.ts'
+import type { Files } from '../store/files.ts'
 import type { Activation } from '../tasks/activation.ts'
 import { ArtifactSet } from '../tasks/artifact-set.ts'
+import { marksOf } from './grounding.ts'
 
 export const ANSWER_ID = 'answer'
 
@@ -12,11 +14,13 @@ export const ANSWER_ID = 'answer'
 export class Output {
   readonly #withheld: boolean
   readonly #activation: Activation
+  readonly #files: Files
   readonly #made = new ArtifactSet()
   #streaming = false
   #unnamed = 0
 
-  constructor(activation: Activation, withheld: boolean) {
+  constructor(activation: Activation, files: Files, withheld: boolean) {
+    this.#files = files
     this.#withheld = withheld
     this.#activation = activation
   }
@@ -34,7 +38,11 @@ export class Output {
   /** An artifact without an id is numbered, so that the same one replaces it if the work runs again. */
   add(chunk: Omit<Artifact, 'artifactId'> & { artifactId?: string }, append: boolean, lastChunk: boolean): void {
     if (!chunk.artifactId && !append) this.#unnamed += 1
-    const artifact = { ...chunk, artifactId: chunk.artifactId ?? `artifact-${this.#unnamed}` }
+    const artifact = {
+      ...chunk,
+      parts: this.#files.intern(chunk.parts),
+      artifactId: chunk.artifactId ?? `artifact-${this.#unnamed}`,
+    }
     const appends = append && this.#made.has(artifact.artifactId)
     this.#made.add(artifact, appends)
     if (this.#withheld) this.#activation.record({ type: 'draft', append: appends, text: readableText(artifact.parts) })
@@ -60,11 +68,16 @@ export class Output {
     return this.#made.list()
   }
 
-  /** Closes the answer as exactly this text, whether it has just streamed or comes from a stored step. */
-  finishAs(text: string): Artifact[] {
-    if (this.#streaming) return this.finish([])
-    // Its draft is on record from the time when it streamed.
-    return this.#withheld ? [{ artifactId: ANSWER_ID, parts: [{ text }] }] : this.finish([{ text }])
+  /** Closes the answer as exactly this. `streamed` is the model's last words, which may have gone out already. */
+  finishAs(answer: Pick<Artifact, 'parts' | 'metadata'>, streamed: string): Artifact[] {
+    const artifact = { artifactId: ANSWER_ID, ...answer }
+    // A draft of it is on record from the time when it streamed.
+    if (this.#withheld) return [artifact]
+    const [first, ...others] = answer.parts
+    const goesOn = this.#streaming && first?.text?.startsWith(streamed)
+    const parts = goesOn ? [{ text: first?.text?.slice(streamed.length) }, ...others] : answer.parts
+    this.add({ ...artifact, parts }, goesOn ?? false, true)
+    return this.#made.list()
   }
 }
 
@@ -74,8 +87,8 @@ export function partsFrom(agent: string, artifacts: readonly Artifact[], label?:
   const texts = artifacts.flatMap((artifact) => textOf(artifact.parts) || [])
   const text = [...(label ? [`${label}:`] : []), ...texts].join('\n\n')
   const others = parts.filter((part) => part.text === undefined)
-  return [...(text || others.length === 0 ? [{ text }] : []), ...others].map((part: Part) => ({
+  return [...(text || others.length === 0 ? [{ text }] : []), ...others].map((part: Part, index) => ({
     ...part,
-    metadata: { ...part.metadata, from: agent },
+    metadata: { ...part.metadata, from: agent, ...(index === 0 && marksOf(artifacts)) },
   }))
 }

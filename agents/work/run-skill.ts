@@ -3,6 +3,7 @@ import type { Artifact, JsonObject } from '../domain/a2a.ts'
 import { Refusal } from '../domain/refusal.ts'
 import type { Skill } from '../domain/team.ts'
 import type { SkillHost, SkillRunner } from '../skills/skill-runner.ts'
+import type { Files } from '../store/files.ts'
 import type { Activation } from '../tasks/activation.ts'
 import { ask } from './ask.ts'
 import { delegate, describeFailure } from './delegate.ts'
@@ -11,11 +12,17 @@ import type { Output } from './output.ts'
 /** Runs a skill's handler as one step. Its questions and delegations are numbered, so that they replay in order. */
 export function runSkill(
   activation: Activation,
-  runner: SkillRunner,
+  { skills: runner, files }: { skills: SkillRunner; files: Files },
   { skill, input }: { skill: Skill; input: JsonObject },
   output: Output,
 ): Promise<Artifact[]> {
-  const job = { skill, input, message: activation.task.message, dir: dirname(activation.run.loaded.path) }
+  const { message } = activation.task
+  const job = {
+    skill,
+    input,
+    message: skill.module ? files.inflateIn(message) : message,
+    dir: dirname(activation.run.loaded.path),
+  }
   let calls = 0
   let unanswered = 0
   let leaveBusy: (() => void) | undefined
@@ -46,11 +53,11 @@ export function runSkill(
           activation,
           key,
           agent,
-          typeof message === 'string' ? [{ text: message }] : message,
+          typeof message === 'string' ? [{ text: message }] : files.intern(message),
         )
         if (outcome.state !== 'completed')
           throw new Refusal('skill-failed', describeFailure(activation, agent, outcome))
-        return outcome.artifacts.flatMap((artifact) => artifact.parts)
+        return files.inflate(outcome.artifacts.flatMap((artifact) => artifact.parts))
       }),
   }
 

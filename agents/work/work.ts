@@ -1,22 +1,27 @@
+import { dirname, resolve } from 'node:path'
 import type { Artifact } from '../domain/a2a.ts'
 import type { ModelSpec } from '../domain/model-spec.ts'
 import { Refusal } from '../domain/refusal.ts'
 import { claimSkill } from '../domain/skill-match.ts'
-import { agentName, modelOf, type Team } from '../domain/team.ts'
+import { agentName, modelOf, researches } from '../domain/team.ts'
+import type { LoadedTeam } from '../domain/team-file.ts'
 import type { Meter } from '../models/meter.ts'
 import type { Remotes } from '../remote/remotes.ts'
 import type { SkillRunner } from '../skills/skill-runner.ts'
+import type { Files } from '../store/files.ts'
 import type { SettingsTable } from '../store/settings.ts'
 import type { Activation } from '../tasks/activation.ts'
 import type { TaskTable } from '../tasks/task-table.ts'
+import type { Tools } from '../tools/tools.ts'
 import { ask, getApproval } from './ask.ts'
 import { runModelLoop } from './model-loop.ts'
 import { Output } from './output.ts'
 import { runPipeline } from './pipeline.ts'
-import { conversation } from './prompt.ts'
+import { Reader } from './reader.ts'
 import { remoteCards } from './remote-cards.ts'
 import { routeBySkill } from './route.ts'
 import { runSkill } from './run-skill.ts'
+import { askTool, questionTool } from './team-tools.ts'
 
 export interface Means {
   meter: Meter
@@ -24,14 +29,17 @@ export interface Means {
   skills: SkillRunner
   settings: SettingsTable
   tasks: TaskTable
+  tools: Tools
+  files: Files
 }
 
 /** What an agent does with a task: make its own output, have it approved, then pass it down its pipeline. */
 export async function work(means: Means, activation: Activation): Promise<void> {
-  const { agent, task } = activation
+  const { agent, task, run } = activation
   // A stage is part of a pass that is already under way, and starts none of its own.
   const startsPass = agent.then.length > 0 && task.via !== 'then'
-  const output = new Output(activation, agent.approve || startsPass)
+  const isVetted = agent.approve || agent.output !== undefined || researches(run.loaded.team, agent)
+  const output = new Output(activation, means.files, isVetted || startsPass)
   let artifacts = await makeOutput(means, activation, output)
   if (agent.approve) artifacts = await getApproval(activation, artifacts)
   if (startsPass) artifacts = await runPipeline(activation, artifacts)
@@ -42,25 +50,39 @@ export async function work(means: Means, activation: Activation): Promise<void> 
 
 async function makeOutput(means: Means, activation: Activation, output: Output): Promise<Artifact[]> {
   const { agent, task, run } = activation
-  if (agent.url) {
-    return means.remotes.call(activation, {
-      emit: (chunk, append, lastChunk) => output.add(chunk, append, lastChunk),
-      adopt: (artifacts) => output.adopt(artifacts),
-      ask: (key, question) => ask(activation, key, question),
-    })
-  }
-  if (agent.page || agent.tools.length > 0) {
-    throw new Refusal('unsupported', 'This version cannot run page agents or tools.')
-  }
+  if (agent.url) return callRemote(means, activation, output)
+  if (agent.page) throw new Refusal('unsupported', 'This version cannot run an agent in a web page.')
   const routes = agent.model === 'none' && agent.connections.length > 0
   const claim = claimOwn(activation, routes)
-  if (claim) return runSkill(activation, means.skills, claim, output)
-  const spec = resolveModel(run.loaded.team, task.agent, means.settings)
+  if (claim?.skill.tool) return output.finish(await means.tools.callSkill(activation, claim.skill, claim.input))
+  if (claim) return runSkill(activation, means, claim, output)
+  const spec = resolveModel(run.loaded, task.agent, means.settings)
   if (!spec) return routeBySkill(activation, means.remotes)
-  const messages = conversation(task, means.tasks.earlierInContext(task))
+
+  const reader = new Reader(activation, means)
+  const messages = await reader.conversation(means.tasks.earlierInContext(task))
   const targets = agent.connections.map(({ to }) => to)
   const cards = await remoteCards(activation, means.remotes, targets)
-  return runModelLoop(activation, { meter: means.meter, spec, cards }, messages, output)
+  const tools = [
+    ...agent.connections.map((connection) => askTool(activation, connection, cards, reader.files)),
+    ...(agent.tools.length > 0 ? await means.tools.offer(activation) : []),
+    ...(agent.questions ? [questionTool(activation)] : []),
+  ]
+  return runModelLoop({ activation, meter: means.meter, spec, output }, reader, tools, messages)
+}
+
+async function callRemote({ remotes, files }: Means, activation: Activation, output: Output): Promise<Artifact[]> {
+  const takeIn = <Made extends Pick<Artifact, 'parts'>>(made: Made) => ({
+    ...made,
+    parts: files.internForeign(made.parts),
+  })
+  const artifacts = await remotes.call(activation, {
+    parts: files.inflate(activation.task.message.parts),
+    emit: (chunk, append, lastChunk) => output.add(takeIn(chunk), append, lastChunk),
+    adopt: (made) => output.adopt(made.map(takeIn)),
+    ask: (key, question) => ask(activation, key, question),
+  })
+  return artifacts.map(takeIn)
 }
 
 /** A router passes on a call of a skill that it does not have itself. */
@@ -74,12 +96,12 @@ function claimOwn({ agent, task }: Activation, routes: boolean) {
 }
 
 /** The model that an agent thinks with; undefined for `model: none`. */
-export function resolveModel(team: Team, id: string, settings: SettingsTable): ModelSpec | undefined {
+export function resolveModel({ team, path }: LoadedTeam, id: string, settings: SettingsTable): ModelSpec | undefined {
   const agent = team.agents[id]
   const named = agent && modelOf(team, agent)
   if (named === 'none') return undefined
   const spec = named === 'default' ? settings.get().defaultModel : named
-  if (spec) return spec
+  if (spec) return spec.file ? { ...spec, file: resolve(dirname(path), spec.file) } : spec
   throw new Refusal(
     'no-model',
     `${agentName(id, agent)} needs a model. Set up a default one under Models in the window, or name one in the team file.`,

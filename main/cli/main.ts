@@ -46,6 +46,11 @@ function command<Args extends unknown[]>(base: Command, load: () => Promise<(...
 
 const json = () => new Option('--json', 'print only JSON on standard output')
 const trust = () => new Option('--trust', 'agree to what the team file wants to load, read and use')
+const carrying = (base: Command) =>
+  base
+    .option('--no-input', 'ask nothing, even at a terminal')
+    .option('--save <dir>', 'write the artifacts and files there')
+    .addOption(json())
 const runs = () => import('./run-commands.ts')
 const reports = () => import('./report-commands.ts')
 
@@ -53,32 +58,35 @@ command(program.argument('[team]', 'a team file to open in the workbench'), asyn
   return (await import('./open-command.ts')).openCommand
 })
 command(
-  program
-    .command('run <team> <prompt>')
-    .description('run one prompt')
-    .option('--agent <id>', "send it to this agent, not to the team's entry")
-    .option('--file <path>', 'attach a text file; may be repeated', collect)
-    .option('--continue <run>', "go on with that run's conversation")
-    .option('--max-cost <usd>', "the run's cap, in place of limits.runCost", usd)
-    .addOption(trust())
-    .addOption(json()),
+  carrying(
+    program
+      .command('run <team> <prompt>')
+      .description('run one prompt')
+      .option('--agent <id>', "send it to this agent, not to the team's entry")
+      .option('--file <path>', 'attach a file; may be repeated', collect)
+      .option('--continue <run>', "go on with that run's conversation")
+      .option('--max-cost <usd>', "the run's cap, in place of limits.runCost", usd)
+      .addOption(trust()),
+  ),
   async () => (await runs()).runCommand,
 )
 command(
-  program
-    .command('answer <task> <text>')
-    .description('answer a waiting task; an approval takes "approve" or "refuse"')
-    .option('--edit <text>', 'approve with this text in place of the output')
-    .option('--reason <text>', 'why the output is refused')
-    .addOption(json()),
+  carrying(
+    program
+      .command('answer <task> <text>')
+      .description('answer a waiting task; an approval takes "approve" or "refuse"')
+      .option('--edit <text>', 'approve with this text in place of the output')
+      .option('--reason <text>', 'why the output is refused'),
+  ),
   async () => (await runs()).answerCommand,
 )
 command(
-  program
-    .command('resume <run>')
-    .description('carry a run on after a crash or a top-up')
-    .option('--max-cost <usd>', "the run's new total cap", usd)
-    .addOption(json()),
+  carrying(
+    program
+      .command('resume <run>')
+      .description('carry a run on after a crash or a top-up')
+      .option('--max-cost <usd>', "the run's new total cap", usd),
+  ),
   async () => (await runs()).resumeCommand,
 )
 command(
@@ -153,6 +161,27 @@ command(
     .description("fetch an outside agent's card, and list what is wrong with it")
     .addOption(json()),
   async () => (await import('./card-command.ts')).cardCommand,
+)
+
+command(
+  program.command('inbox').description('list all that waits for you').addOption(json()),
+  async () => (await import('./inbox-command.ts')).inboxCommand,
+)
+
+const model = program.command('model').description('manage the built-in model')
+const models = () => import('./model-commands.ts')
+command(
+  model.command('list').description('list the built-in models').addOption(json()),
+  async () => (await models()).listModelsCommand,
+)
+command(model.command('download [id]').description('download one'), async () => (await models()).downloadModelCommand)
+command(
+  model.command('use <id-or-file>').description('make one, or a GGUF file, your default model'),
+  async () => (await models()).useModelCommand,
+)
+command(
+  model.command('remove <id>').description('delete a downloaded one'),
+  async () => (await models()).removeModelCommand,
 )
 
 const token = program.command('token').description('manage the callers that may reach a served team')

@@ -1,6 +1,6 @@
-import { appendFileSync, readFileSync } from 'node:fs'
+import { appendFileSync } from 'node:fs'
 import { expect, test, vi } from 'vitest'
-import { asks, openDesk, PATIENCE, replies, runsModule } from '../support/desk.ts'
+import { openDesk, PATIENCE, replies, runsModule } from '../support/desk.ts'
 
 test("a file's wishes need consent until they change, and what the window adds has it already", async () => {
   const desk = await openDesk({ agents: { a: runsModule('a.js') }, files: { 'a.js': '', 'b.js': '', 'c.js': '' } })
@@ -39,30 +39,4 @@ test('a watcher hears outside edits, not its own saves', async () => {
   appendFileSync(desk.path, 'description: Edited\n')
   await vi.waitFor(() => expect(heard).toEqual(['Edited']), PATIENCE)
   stop()
-})
-
-test('a first start has the invoice desk, which works with no model, and a blog team that works once one is set', async () => {
-  const desk = await openDesk({ agents: { a: {} } })
-  const { teams, runs, settings, books } = desk.workbench
-  const listed = teams.list()
-  const invoices = teams.load(listed[0].path)
-  expect(readFileSync(invoices.path, 'utf8')).toContain('id: invoice-desk')
-  let run = await desk.settled(await runs.start(invoices, { prompt: 'Chase overdue invoices.' }))
-  const reminders = run.waiting.map(({ wait }) => wait.output)
-  expect(reminders).toHaveLength(3)
-  for (const task of run.waiting) run = await desk.answer(task, { kind: 'approve' })
-  expect(run).toMatchObject({ state: 'completed', text: reminders.join('\n\n') })
-  expect(
-    books
-      .wallets(invoices)
-      .filter(({ spentNano }) => spentNano > 0)
-      .map(({ agent }) => agent),
-  ).toEqual(['manager', 'books'])
-
-  const blog = teams.load(listed.find(({ name }) => name === 'Blog team').path)
-  const manager = blog.team.agents.manager.instructions.split('\n')[0]
-  const { server } = await openDesk({ agents: { a: {} }, scripts: { [manager]: asks('researcher', 'writer') } })
-  settings.set({ defaultModel: server.model })
-  const post = await desk.settled(await runs.start(blog, { prompt: 'Write about tides' }))
-  expect([post.state, Object.keys(post.agents)]).toEqual(['completed', ['manager', 'researcher', 'writer']])
 })

@@ -66,7 +66,12 @@ export async function openDesk({ agents, scripts = {}, files = {}, model = {}, e
       desk.workbench.teams.consent(path)
       return desk.workbench.teams.load(path)
     },
-    start: (prompt, options = {}) => desk.workbench.runs.start(desk.load(), { prompt, ...options }),
+    /** `attachments` are more parts of the message, as they would come over the wire. */
+    start(prompt, { attachments = undefined, ...options } = {}) {
+      if (!attachments) return desk.workbench.runs.start(desk.load(), { prompt, ...options })
+      const message = { messageId: 'sent', role: 'ROLE_USER', parts: [{ text: prompt }, ...attachments] }
+      return desk.workbench.runs.send(desk.load(), { agent: Object.keys(agents)[0], message })
+    },
     async settled(runId) {
       const run = await desk.workbench.runs.settled(runId)
       const root = run.tasks[run.rootTaskId]

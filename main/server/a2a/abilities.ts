@@ -9,7 +9,7 @@ export interface Abilities {
   skills: { id: string; name: string; description: string; tags: string[]; examples?: string[] }[]
   /** By skill id, for those that a data part can call. */
   inputSchemas: Record<string, { type: 'object'; properties: JsonObject; required: string[] }>
-  /** A module or a remote agent gets each part as it is. A model, a template and a query read only text and data. */
+  /** A model, a module and a remote agent get files. A template and a query read only text and data. */
   takesFiles: boolean
 }
 
@@ -30,7 +30,7 @@ export function abilitiesOf(team: Team, id: string): Abilities {
     description,
     skills: skills.length > 0 || agent.model === 'none' ? skills.map(advertise) : [general],
     inputSchemas: Object.fromEntries(skills.map((skill) => [skill.id, inputSchema(skill)])),
-    takesFiles: agent.url !== undefined || skills.some((skill) => skill.module),
+    takesFiles: agent.url !== undefined || agent.model !== 'none' || skills.some((skill) => skill.module),
   }
 }
 

@@ -1,4 +1,4 @@
-# No agent names a model, so all three use your default one.
+# No agent names a model, so all three use your default one. For cited sources, drag Web search onto the researcher.
 switchboard: 1
 name: Blog team
 id: blog-team
@@ -17,7 +17,7 @@ agents:
 
       1. Ask the researcher for notes. Give the topic and the audience.
       2. When the notes are back, ask the writer for the post. The writer sees only your message, so include
-         the notes in full, the audience and the length (400 words if none was given).
+         the notes in full with their links, the audience and the length (400 words if none was given).
       3. Reply with the writer's post, unchanged and with nothing added.
 
       For a change to a post that is already written, send the writer that post and the change.
@@ -32,8 +32,9 @@ agents:
       You prepare notes for a writer. Reply with five to eight bullet points: the key facts, one concrete
       example, and one common objection or mistake.
 
-      You work from what you know and cannot search the web. Never invent a source, quotation or figure.
-      Mark anything that you are unsure of with "(check)".
+      If you have a search tool, first call it once with three or four different queries, and build on what it
+      returns. Never invent a source, quotation or figure. Mark anything that you are unsure of with "(check)".
+    research: true
     questions: false
     position: [330, 0]
 
@@ -44,6 +45,6 @@ agents:
       point, and keep paragraphs short. Use plain words and concrete examples, and keep to the length asked for.
 
       Add no facts or figures that are not in the notes, and leave out any marked "(check)".
-      Reply with the post alone.
+      Keep each link from the notes beside the fact that it supports. Reply with the post alone.
     questions: false
     position: [330, 200]

@@ -1,0 +1,74 @@
+import * as z from 'zod'
+import type { JsonObject } from '../domain/a2a.ts'
+import { type FileRef, filePart } from '../domain/files.ts'
+import { agentName, type Connection } from '../domain/team.ts'
+import type { Activation } from '../tasks/activation.ts'
+import { ask } from './ask.ts'
+import { delegate, describeFailure, obstacleToDelegating } from './delegate.ts'
+import { partsFrom } from './output.ts'
+import { quoteCard, type RemoteCards } from './remote-cards.ts'
+import { says, type Tool } from './tool.ts'
+
+export const ASK = 'ask_'
+export const QUESTION_TOOL = 'request_input'
+
+const words = z.string().trim().min(1)
+const askArgs = z.object({ message: words, files: z.union([z.array(z.string()), z.string()]).nullish() })
+
+const usage = (name: string, field: string) =>
+  says(`Error: ${name} takes a JSON object such as {"${field}": "..."}. Call it again.`)
+
+function parameters(field: string, description: string, more: JsonObject = {}): JsonObject {
+  return { type: 'object', properties: { [field]: { type: 'string', description }, ...more }, required: [field] }
+}
+
+/** Delegation along one connection. `files` are those that the model has seen so far, and may pass on by name. */
+export function askTool(
+  activation: Activation,
+  { to, use }: Connection,
+  cards: RemoteCards,
+  files: Map<string, FileRef>,
+): Tool {
+  const target = activation.agentOf(to)
+  const skills = target.skills.map(({ description, patterns }) =>
+    [description, ...patterns.map((pattern) => `Say exactly: "${pattern}"`)].filter(Boolean).join(' '),
+  )
+  const card = cards.get(to)
+  const about = card ? [quoteCard(to, card)] : skills
+  const description = [`Ask ${agentName(to, target)}.`, use && `Use for: ${use}`, target.description, ...about]
+    .filter(Boolean)
+    .join('\n')
+  const name = ASK + to
+  const fileList = { type: 'array', items: { type: 'string' }, description: 'Names of the files to send with it.' }
+  return {
+    get spec() {
+      const hint = 'The whole request. This agent sees nothing else of your conversation.'
+      return { name, description, parameters: parameters('message', hint, files.size > 0 ? { files: fileList } : {}) }
+    },
+    hidden: obstacleToDelegating(activation, to) !== undefined,
+    async run(args, key) {
+      const { data } = askArgs.safeParse(args)
+      if (!data) return usage(name, 'message')
+      const names = [data.files || []].flat()
+      const passed = names.flatMap((each) => files.get(each) ?? [])
+      if (passed.length < names.length)
+        return says(`Error: the files that you can send are ${JSON.stringify([...files.keys()])}.`)
+      const outcome = await delegate(activation, key, to, [{ text: data.message }, ...passed.map(filePart)])
+      const reply = partsFrom(to, outcome.artifacts)
+      if (outcome.state === 'completed') return { parts: reply }
+      const failure = [{ text: 'Error:' }, { text: describeFailure(activation, to, outcome), metadata: { from: to } }]
+      return { parts: outcome.artifacts.length > 0 ? [...failure, { text: 'Unfinished work:' }, ...reply] : failure }
+    },
+  }
+}
+
+export function questionTool(activation: Activation): Tool {
+  const description = 'Ask the user a question and wait for the answer. Only for something essential that is missing.'
+  return {
+    spec: { name: QUESTION_TOOL, description, parameters: parameters('question', 'One short question.') },
+    async run(args, key) {
+      const question = words.safeParse(Object(args).question).data
+      return question ? says(await ask(activation, key, question)) : usage(QUESTION_TOOL, 'question')
+    },
+  }
+}
