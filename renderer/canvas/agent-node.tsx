@@ -10,9 +10,11 @@ import { useSettings } from '../settings/settings-store.ts'
 import { agentOf } from '../team/agent-edits.ts'
 import { VIAS } from '../team/edge-edits.ts'
 import { problemsOf, useTeam } from '../team/team-store.ts'
+import { takesTools } from '../tools/tool-commands.ts'
 import { Avatar } from '../ui/avatar.tsx'
 import { StateLabel } from '../ui/state.tsx'
 import styles from './agent-node.module.css'
+import { useToolDrag } from './drops.ts'
 import handles from './handles.module.css'
 import { Money } from './node-money.tsx'
 import { nodeStatus } from './node-status.ts'
@@ -25,10 +27,13 @@ export function AgentNode({ id, isConnectable }: NodeProps) {
 const AgentCard = memo(function AgentCard({ id, connectable }: { id: string; connectable: boolean }) {
   const agent = useTeam((state) => agentOf(state.doc, id))
   const isEntry = useTeam(({ doc }) => doc !== null && entryOf(doc) === id)
+  const drop = useToolDrag(({ active, over }) =>
+    active && takesTools(agent) ? (over === id ? 'over' : 'ready') : undefined,
+  )
   if (!agent) return null
   const name = agentName(id, agent)
   return (
-    <div className={styles.card}>
+    <div className={styles.card} data-drop={drop}>
       <div className={styles.head}>
         <Avatar id={id} name={name} remote={agent.url !== undefined} />
         <div className={styles.titles}>
@@ -90,11 +95,13 @@ function ModelLine({ agent }: { agent: AgentDoc }) {
     if (found === 'default') return defaultId ?? 'No model set'
     return found === 'none' ? 'No model' : (found?.id ?? agent.model)
   })
-  const skills = agent.skills?.length ?? 0
-  const text = skills > 0 ? `${model} · ${skills} ${skills === 1 ? 'skill' : 'skills'}` : model
+  const counts = Object.entries({ tool: agent.tools?.length, skill: agent.skills?.length })
+    .map(([noun, count]) => (count ? ` · ${count} ${noun}${count === 1 ? '' : 's'}` : ''))
+    .join('')
   return (
-    <div className={styles.model} title={text}>
-      {text}
+    <div className={`${styles.model} ${styles.local}`} title={model + counts}>
+      <span>{model}</span>
+      <span className={styles.counts}>{counts}</span>
     </div>
   )
 }

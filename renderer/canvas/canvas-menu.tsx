@@ -1,16 +1,20 @@
 import {
   ArrowLeftRight,
+  BookmarkPlus,
   BoxSelect,
   ClipboardPaste,
   Copy,
   CopyPlus,
   LogIn,
   Pencil,
+  Play,
   Scissors,
   Trash2,
   Workflow,
 } from 'lucide-react'
-import { addTemplate, TEMPLATES } from '../palette/templates.ts'
+import { saveAgent } from '../palette/saved-agents.ts'
+import { TEMPLATES } from '../palette/templates.ts'
+import { tryAlone } from '../run/composer-store.ts'
 import { useSelection } from '../shell/selection.ts'
 import type { Point } from '../team/agent-edits.ts'
 import {
@@ -26,6 +30,7 @@ import {
   switchEdgeKind,
 } from '../team/commands.ts'
 import { MenuItem, MenuSeparator } from '../ui/menu.tsx'
+import { showError } from '../ui/toast.tsx'
 import { MOD } from './use-shortcuts.ts'
 
 /** The context menu's items, for whatever is selected. `place` is where it was opened. */
@@ -58,6 +63,12 @@ export function CanvasMenu({ place, onTidy }: { place?: Point; onTidy: () => voi
             <MenuItem icon={LogIn} onClick={() => makeEntry(id)}>
               Make entry
             </MenuItem>
+            <MenuItem icon={Play} onClick={() => tryAlone(id)}>
+              Try this agent alone
+            </MenuItem>
+            <MenuItem icon={BookmarkPlus} onClick={() => saveAgent(id).catch(showError)}>
+              Save to palette
+            </MenuItem>
             <MenuSeparator />
           </>
         )}
@@ -78,7 +89,7 @@ export function CanvasMenu({ place, onTidy }: { place?: Point; onTidy: () => voi
   return (
     <>
       {TEMPLATES.map((template) => (
-        <MenuItem key={template.id} icon={template.icon} onClick={() => addTemplate(template, place)}>
+        <MenuItem key={template.key} icon={template.icon} onClick={() => template.add(place)}>
           Add {template.label.replace(/^./, (first) => first.toLowerCase())}
         </MenuItem>
       ))}

@@ -14,9 +14,8 @@ import {
   useViewportStore,
 } from '@xyflow/react'
 import { FileWarning, MousePointerClick } from 'lucide-react'
-import { type DragEvent, type MouseEvent, useCallback, useRef, useState } from 'react'
+import { type MouseEvent, useCallback, useRef, useState } from 'react'
 import type { TeamDoc } from '../../agents/domain/team.ts'
-import { addTemplate, findTemplate, TEMPLATE_DRAG } from '../palette/templates.ts'
 import {
   clearSelection,
   type EdgeRef,
@@ -35,6 +34,7 @@ import { AgentNode } from './agent-node.tsx'
 import styles from './canvas.module.css'
 import { CanvasControls } from './canvas-controls.tsx'
 import { CanvasMenu } from './canvas-menu.tsx'
+import { agentAt, dropHandlers } from './drops.ts'
 import { type FlowEdge, TeamEdge } from './team-edge.tsx'
 import { FIT, MIN_ZOOM, useFraming } from './use-framing.ts'
 import { useGraph } from './use-graph.ts'
@@ -66,10 +66,6 @@ export function Canvas() {
 }
 
 const viaOf = (handleId?: string | null): EdgeRef['via'] => (handleId === 'then' ? 'then' : 'connection')
-
-function agentAt(element: EventTarget | null): string | undefined {
-  return element instanceof Element ? element.closest<HTMLElement>('.react-flow__node-agent')?.dataset.id : undefined
-}
 
 const onNodeClick: NodeMouseHandler = (event, { type }) => {
   if (type === 'agent' && !event.shiftKey && !event.ctrlKey && !event.metaKey) showRightTab('agent')
@@ -113,13 +109,6 @@ function Flow({ doc }: { doc: TeamDoc }) {
     return [x - NODE_SIZE.width / 2, y - NODE_SIZE.height / 2]
   }
 
-  function onDrop(event: DragEvent) {
-    const template = findTemplate(event.dataTransfer.getData(TEMPLATE_DRAG))
-    if (!template) return
-    addTemplate(template, placeAt(event))
-    frame.current?.focus()
-  }
-
   const area = (
     <section
       ref={frame}
@@ -135,8 +124,7 @@ function Flow({ doc }: { doc: TeamDoc }) {
         const id = key === 'Enter' && agentAt(target)
         if (id) inspectAgent(id)
       }}
-      onDragOver={(event) => event.dataTransfer.types.includes(TEMPLATE_DRAG) && event.preventDefault()}
-      onDrop={onDrop}
+      {...dropHandlers(placeAt)}
     >
       <ReactFlow
         {...graph}

@@ -1,27 +1,33 @@
-import { Trash2 } from 'lucide-react'
+import { BookmarkPlus, Play, Trash2 } from 'lucide-react'
 import { useShallow } from 'zustand/react/shallow'
 import { formatUsd } from '../../agents/domain/money.ts'
 import { type AgentDoc, agentName, entryOf, type TeamDoc } from '../../agents/domain/team.ts'
 import { useWallets } from '../ledger/wallet-store.ts'
+import { saveAgent } from '../palette/saved-agents.ts'
+import { tryAlone } from '../run/composer-store.ts'
 import { agentOf, changeAgent } from '../team/agent-edits.ts'
 import { deleteSelection, makeEntry } from '../team/commands.ts'
 import { DocField } from '../team/doc-field.tsx'
 import { parseNumber, unlessEmpty, withFields } from '../team/fields.ts'
 import { ProblemList } from '../team/problem-list.tsx'
 import { editTeam, problemsOf, useTeam } from '../team/team-store.ts'
+import { takesTools } from '../tools/tool-commands.ts'
 import { Avatar } from '../ui/avatar.tsx'
 import { Button, IconButton } from '../ui/button.tsx'
 import { Field, FieldRow } from '../ui/field.tsx'
 import { Select } from '../ui/select.tsx'
+import { showError } from '../ui/toast.tsx'
 import { AGENT_DEFAULTS, unlessDefault } from './agent-defaults.ts'
 import { AgentSwitch } from './agent-switch.tsx'
 import { EdgesSection } from './edges-section.tsx'
 import styles from './inspector.module.css'
 import { ModelField } from './model-field.tsx'
+import { OutputSection } from './output-section.tsx'
 import { RemoteSection } from './remote-section.tsx'
 import { type AgentProps, Section } from './section.tsx'
 import { ServingSection } from './serving-section.tsx'
 import { SkillsSection } from './skills-section.tsx'
+import { ToolsSection } from './tools-section.tsx'
 
 const PERIODS = [
   { value: 'day', label: 'Each day' },
@@ -54,6 +60,19 @@ export function AgentInspector(props: AgentProps) {
         <IconButton icon={Trash2} label="Delete agent" onClick={deleteSelection} />
       </div>
       <div className={styles.fields}>
+        <div className={styles.actions}>
+          <Button
+            size="small"
+            icon={Play}
+            title="Sends your next prompt to it, without its edges"
+            onClick={() => tryAlone(id)}
+          >
+            Try this agent alone
+          </Button>
+          <Button size="small" icon={BookmarkPlus} onClick={() => saveAgent(id).catch(showError)}>
+            Save to palette
+          </Button>
+        </div>
         <ProblemList problems={problems} />
         <DocField label="Name" value={name} placeholder={agentName(id)} change={text('name')} />
         <DocField
@@ -96,6 +115,8 @@ export function AgentInspector(props: AgentProps) {
         {remote && <FeeField {...props} />}
       </div>
       {agent.url !== undefined && <RemoteSection {...props} url={agent.url} />}
+      {takesTools(agent) && <ToolsSection {...props} />}
+      {!remote && (agent.model !== 'none' || agent.output) && <OutputSection {...props} />}
       <EdgesSection {...props} />
       {!remote && <SkillsSection {...props} />}
       {!remote && <WalletSection {...props} />}

@@ -4,11 +4,12 @@ import type { EdgeRef } from '../shell/selection.ts'
 import { agentOf } from '../team/agent-edits.ts'
 import { deleteSelection, inspectAgent, switchEdgeKind } from '../team/commands.ts'
 import { DocField } from '../team/doc-field.tsx'
-import { changeEdge, type EdgeDoc, formatScalar, parseScalar } from '../team/edge-edits.ts'
+import { changeEdge, type EdgeDoc } from '../team/edge-edits.ts'
 import { Button, IconButton } from '../ui/button.tsx'
-import { Field, FieldRow } from '../ui/field.tsx'
+import { Field } from '../ui/field.tsx'
 import { Select } from '../ui/select.tsx'
 import styles from './inspector.module.css'
+import { ThenFields } from './then-fields.tsx'
 
 const KINDS = [
   { value: 'connection', label: 'Delegate (dashed)' },
@@ -50,35 +51,7 @@ export function EdgeInspector({ doc, edge, spelt }: { doc: TeamDoc; edge: EdgeRe
             change={(team, text) => changeEdge(team, edge, { use: text.trim() ? text : undefined })}
           />
         ) : (
-          <>
-            <DocField
-              label="For each"
-              hint={`A list in the output’s data, such as “rows” of a query. ${to} gets one task per item.`}
-              value={each}
-              change={(team, text) => changeEdge(team, edge, { each: text.trim() || undefined })}
-            />
-            <FieldRow>
-              <DocField
-                label="Only when field"
-                hint="A field of the output’s data."
-                value={when?.field}
-                change={(team, text) =>
-                  changeEdge(team, edge, {
-                    when: text.trim() ? { field: text.trim(), equals: when ? when.equals : true } : undefined,
-                  })
-                }
-              />
-              <DocField
-                label="Equals"
-                hint="Text, a number, true or false."
-                disabled={!when}
-                value={when && formatScalar(when.equals)}
-                change={(team, text) =>
-                  changeEdge(team, edge, { when: when && { ...when, equals: parseScalar(text.trim()) } })
-                }
-              />
-            </FieldRow>
-          </>
+          <ThenFields doc={doc} edge={edge} each={each} when={when} />
         )}
       </div>
     </>

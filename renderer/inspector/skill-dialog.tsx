@@ -1,5 +1,7 @@
 import { useState } from 'react'
-import type { SkillDoc } from '../../agents/domain/team.ts'
+import { adviseSkills } from '../../agents/domain/skill-advice.ts'
+import type { SkillDoc, TeamDoc } from '../../agents/domain/team.ts'
+import { OPERATIONS } from '../../agents/domain/tool-spec.ts'
 import { editTeam, isEditable, useTeam } from '../team/team-store.ts'
 import { Button } from '../ui/button.tsx'
 import { Dialog } from '../ui/dialog.tsx'
@@ -7,14 +9,14 @@ import { Field, FieldRow, Input, Textarea } from '../ui/field.tsx'
 import { Select } from '../ui/select.tsx'
 import styles from './inspector.module.css'
 import type { AgentProps } from './section.tsx'
-import { draftOf, type SkillDraft, type SkillFault, skillFault, skillOf, withSkill } from './skill-draft.ts'
+import { draftFault, draftOf, type SkillDraft, type SkillFault, skillFault, skillOf, withSkill } from './skill-draft.ts'
+import { AdviceList, SkillTrial } from './skill-trial.tsx'
 
 const HANDLER_LABELS: Record<SkillDraft['handler'], string> = {
   reply: 'Reply from a template',
   query: 'Query CSV files',
-  module: 'Run a module',
   tool: 'Call a tool',
-  model: 'Leave it to the model',
+  module: 'Run a module',
 }
 
 /** The fields of each handler, and those that every skill has. */
@@ -45,6 +47,13 @@ const FIELDS = {
     hint: 'Its default export is the handler. It runs with your rights on this computer.',
     placeholder: 'skills/score.ts',
   },
+  tool: { label: 'Tool' },
+  args: {
+    label: 'Arguments',
+    hint: 'JSON, with placeholders in double braces. If empty, the placeholders are the arguments.',
+    placeholder: '{ "query": "{{name}}" }',
+    lines: true,
+  },
   timeoutSeconds: { label: 'Time limit (s)' },
 }
 
@@ -52,8 +61,15 @@ const HANDLER_FIELDS: Record<SkillDraft['handler'], (keyof typeof FIELDS)[]> = {
   reply: ['reply'],
   query: ['tables', 'sql', 'timeoutSeconds'],
   module: ['module', 'timeoutSeconds'],
-  tool: ['timeoutSeconds'],
-  model: [],
+  tool: ['tool', 'args', 'timeoutSeconds'],
+}
+
+function toolHint({ tools = {} }: TeamDoc): string {
+  const names = Object.entries(tools).flatMap(([id, { kind }]) => {
+    const operations = kind === 'mcp' ? ['<its tool>'] : Object.keys(OPERATIONS[kind])
+    return kind !== 'mcp' && operations.length === 1 ? id : operations.map((operation) => `${id}.${operation}`)
+  })
+  return names.length > 0 ? `One of: ${names.join(', ')}` : 'The team has no tools yet. Drag one onto the agent first.'
 }
 
 interface SkillDialogProps extends AgentProps {
@@ -67,26 +83,24 @@ export function SkillDialog({ doc, id, agent, skill, isNew, onClose }: SkillDial
   const [fault, setFault] = useState<SkillFault>()
   const editable = useTeam(isEditable)
   const below = ['description' as const, 'patterns' as const, ...HANDLER_FIELDS[draft.handler]]
-  const handlers = (Object.keys(HANDLER_LABELS) as SkillDraft['handler'][])
-    .filter((handler) => handler !== 'tool' || skill.tool)
-    .map((value) => ({ value, label: HANDLER_LABELS[value] }))
+  const handlers = (Object.keys(HANDLER_LABELS) as SkillDraft['handler'][]).map((value) => ({
+    value,
+    label: HANDLER_LABELS[value],
+  }))
 
   function change(fields: Partial<SkillDraft>) {
     setDraft({ ...draft, ...fields })
     setFault(undefined)
   }
 
+  // Looked up afresh, because an outside edit may have moved the skill while the dialog was open.
+  const skills = agent.skills ?? []
+  const same = skills.includes(skill) ? skills.indexOf(skill) : skills.findIndex((other) => other.id === skill.id)
+  const index = isNew || same < 0 ? skills.length : same
+  const changed = withSkill(doc, id, index, skillOf(draft, skill))
+
   function save() {
-    // Looked up now, because an outside edit may have moved the skill while the dialog was open.
-    const skills = agent.skills ?? []
-    const found = isNew
-      ? -1
-      : skills.includes(skill)
-        ? skills.indexOf(skill)
-        : skills.findIndex((other) => other.id === skill.id)
-    const index = found < 0 ? skills.length : found
-    const changed = withSkill(doc, id, index, skillOf(draft, skill))
-    const problem = skillFault(changed, id, index)
+    const problem = draftFault(draft) ?? skillFault(changed, id, index)
     if (problem) return setFault(problem)
     editTeam(() => changed)
     onClose()
@@ -97,7 +111,12 @@ export function SkillDialog({ doc, id, agent, skill, isNew, onClose }: SkillDial
       FIELDS[name]
     const Control = lines ? Textarea : Input
     return (
-      <Field key={name} label={label} hint={hint} error={fault?.field === name ? fault.message : undefined}>
+      <Field
+        key={name}
+        label={label}
+        hint={name === 'tool' ? toolHint(doc) : hint}
+        error={fault?.field === name ? fault.message : undefined}
+      >
         <Control
           className={lines ? styles.code : undefined}
           spellCheck={false}
@@ -131,6 +150,10 @@ export function SkillDialog({ doc, id, agent, skill, isNew, onClose }: SkillDial
           {fault.message}
         </p>
       )}
+      <div className={styles.trial}>
+        <AdviceList advice={adviseSkills(changed, id)[index]} />
+        <SkillTrial doc={changed} id={id} />
+      </div>
     </Dialog>
   )
 }

@@ -1,21 +1,25 @@
+import { isJsonObject, type Json, type JsonObject } from '../../agents/domain/a2a.ts'
 import { type SkillDoc, type TeamDoc, teamSchema } from '../../agents/domain/team.ts'
 import { checkTeam } from '../../agents/domain/team-check.ts'
 import { agentOf, changeAgent } from '../team/agent-edits.ts'
 import { linesOf, parseNumber, shapeFault, unlessEmpty, withFields } from '../team/fields.ts'
 
-const HANDLERS = ['reply', 'query', 'module', 'tool'] as const
+const HANDLERS = ['reply', 'query', 'tool', 'module'] as const
 
 /** A skill as its form holds it. It keeps the text of every handler, so that trying another one loses nothing. */
 export interface SkillDraft {
   id: string
   description: string
   patterns: string
-  handler: (typeof HANDLERS)[number] | 'model'
+  handler: (typeof HANDLERS)[number]
   reply: string
   /** One `name: file` on each line. */
   tables: string
   sql: string
   module: string
+  tool: string
+  /** JSON. Empty: the placeholders are the arguments. */
+  args: string
   timeoutSeconds: string
 }
 
@@ -25,10 +29,11 @@ export interface SkillFault {
 }
 
 export function handlerOf(skill: SkillDoc): SkillDraft['handler'] {
-  return HANDLERS.find((handler) => skill[handler] !== undefined) ?? 'model'
+  return HANDLERS.find((handler) => skill[handler] !== undefined) ?? 'reply'
 }
 
 export function draftOf(skill: SkillDoc): SkillDraft {
+  const { name = '', args } = typeof skill.tool === 'string' ? { name: skill.tool } : (skill.tool ?? {})
   return {
     id: skill.id,
     description: skill.description ?? '',
@@ -40,6 +45,8 @@ export function draftOf(skill: SkillDoc): SkillDraft {
       .join('\n'),
     sql: skill.query?.sql ?? '',
     module: skill.module ?? '',
+    tool: name,
+    args: args ? JSON.stringify(args, null, 2) : '',
     timeoutSeconds: String(skill.timeoutSeconds ?? ''),
   }
 }
@@ -48,6 +55,28 @@ export function draftOf(skill: SkillDoc): SkillDraft {
 function tableOf(line: string): [name: string, file: string] {
   const [, name, file] = /^([^:\\/]+?)\s*:\s+(.+)$/.exec(line) ?? []
   return name && file ? [name, file] : [line.replace(/^.*[\\/]|\.[^.]*$/g, '').replace(/\W+/g, '_'), line]
+}
+
+function argsOf({ args }: SkillDraft): JsonObject | undefined {
+  try {
+    const value: Json = JSON.parse(args)
+    return isJsonObject(value) ? value : undefined
+  } catch {
+    return undefined
+  }
+}
+
+function toolOf(draft: SkillDraft): SkillDoc['tool'] {
+  const args = argsOf(draft)
+  return args ? { name: draft.tool.trim(), args } : draft.tool.trim()
+}
+
+/** What `skillOf` would have to drop. */
+export function draftFault(draft: SkillDraft): SkillFault | undefined {
+  if (draft.handler !== 'tool') return undefined
+  if (!draft.tool.trim()) return { field: 'tool', message: 'Name the tool to call.' }
+  if (!draft.args.trim() || argsOf(draft)) return undefined
+  return { field: 'args', message: 'Give a JSON object, with each placeholder in quotes: { "query": "{{topic}}" }.' }
 }
 
 export function skillOf(draft: SkillDraft, before: SkillDoc): SkillDoc {
@@ -62,7 +91,7 @@ export function skillOf(draft: SkillDraft, before: SkillDoc): SkillDoc {
         ? { tables: Object.fromEntries(linesOf(draft.tables).map(tableOf)), sql: draft.sql }
         : undefined,
     module: handler === 'module' ? draft.module.trim() : undefined,
-    tool: handler === 'tool' ? before.tool : undefined,
+    tool: handler === 'tool' ? toolOf(draft) : undefined,
     timeoutSeconds: parseNumber(draft.timeoutSeconds),
   })
 }

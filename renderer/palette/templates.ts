@@ -1,25 +1,42 @@
-import { ArrowUpRight, Bot, ClipboardCheck, Globe, type LucideIcon, Network, PenLine, Search } from 'lucide-react'
+import {
+  ArrowUpRight,
+  Bookmark,
+  Bot,
+  ClipboardCheck,
+  Globe,
+  type LucideIcon,
+  Network,
+  PenLine,
+  Search,
+} from 'lucide-react'
 import type { DirectoryEntry } from '../../agents/domain/remote.ts'
+import type { SavedAgent } from '../../agents/domain/reports.ts'
 import { type AgentDoc, agentName } from '../../agents/domain/team.ts'
-import { showRemoteDialog, useDirectory } from '../remote/directory-store.ts'
+import { removeEntry, showRemoteDialog, useDirectory } from '../remote/directory-store.ts'
 import { remoteAgent } from '../remote/remote-agent.ts'
+import { useSettings } from '../settings/settings-store.ts'
 import type { Point } from '../team/agent-edits.ts'
-import { addAgent } from '../team/commands.ts'
+import { addAgents } from '../team/commands.ts'
+import { showError } from '../ui/toast.tsx'
+import { removeSavedAgent } from './saved-agents.ts'
 
 /** The type under which a dragged template's key travels. */
 export const TEMPLATE_DRAG = 'application/x-switchboard-template'
 
 export interface Template {
-  /** The id of the first agent that is made from it. */
-  id: string
+  key: string
   label: string
+  description?: string
   icon: LucideIcon
-  agent: AgentDoc
-  /** For one from the directory: the address that it is saved under. */
-  savedUrl?: string
+  /** The agent id whose colour it has. */
+  colorId?: string
+  /** `place` is where on the canvas it was dropped. */
+  add: (place?: Point) => void
+  /** For one of the user's own. */
+  removal?: { from: string; remove: () => void }
 }
 
-const AGENTS: Template[] = [
+const AGENTS: { id: string; label: string; icon: LucideIcon; agent: AgentDoc }[] = [
   {
     id: 'manager',
     label: 'Manager',
@@ -39,8 +56,10 @@ const AGENTS: Template[] = [
     icon: Search,
     agent: {
       description: 'Gathers the facts on a topic and returns concise notes',
+      research: true,
       instructions: [
         'Gather the facts that the request needs and return them as concise notes, the most important first.',
+        'If you can search, try several differently worded queries, and read the best sources before you answer.',
         'Keep what you were given apart from what you recall, and mark anything uncertain or possibly out of date.',
         'Never invent a source, a quotation or a figure.',
       ].join('\n'),
@@ -73,36 +92,62 @@ const AGENTS: Template[] = [
   { id: 'agent', label: 'Blank agent', icon: Bot, agent: {} },
 ]
 
+const LOCAL = AGENTS.map(
+  ({ id, label, icon, agent }): Template => ({
+    key: id,
+    colorId: id,
+    label,
+    icon,
+    description: agent.description,
+    add: (place) => addAgents({ agents: { [id]: agent } }, place),
+  }),
+)
+
 const REMOTE: Template = {
-  id: 'remote',
+  key: 'remote',
+  colorId: 'remote',
   label: 'Remote A2A agent',
   icon: Globe,
-  agent: { description: 'An agent that runs elsewhere: paste its address' },
+  description: 'An agent that runs elsewhere: paste its address',
+  add: (place) => showRemoteDialog({ place }),
 }
 
-export const TEMPLATES = [...AGENTS, REMOTE]
+export const TEMPLATES = [...LOCAL, REMOTE]
 
-export function paletteSections(directory: DirectoryEntry[]): { title: string; templates: Template[] }[] {
-  const saved = directory.map((entry): Template => {
-    const { id, agent } = remoteAgent(entry)
-    return { id, agent, label: agentName(id, agent), icon: ArrowUpRight, savedUrl: entry.url }
-  })
+function outsideTemplate(entry: DirectoryEntry): Template {
+  const { id, agent } = remoteAgent(entry)
+  return {
+    key: entry.url,
+    label: agentName(id, agent),
+    description: [entry.url, agent.description].filter(Boolean).join('\n'),
+    icon: ArrowUpRight,
+    add: (place) => addAgents({ agents: { [id]: agent } }, place),
+    removal: { from: 'the directory', remove: () => removeEntry(entry.url).catch(showError) },
+  }
+}
+
+function savedTemplate({ id, agent, models, tools }: SavedAgent): Template {
+  return {
+    key: `saved:${id}`,
+    colorId: id,
+    label: agentName(id, agent),
+    description: agent.description,
+    icon: Bookmark,
+    add: (place) => addAgents({ agents: { [id]: agent }, models, tools }, place),
+    removal: { from: 'the palette', remove: () => removeSavedAgent(id).catch(showError) },
+  }
+}
+
+export function paletteSections(directory: DirectoryEntry[], saved: SavedAgent[] = []) {
   return [
-    { title: 'Agents', templates: AGENTS },
-    { title: 'Outside', templates: [REMOTE, ...saved] },
+    { title: 'Agents', templates: LOCAL },
+    { title: 'Saved agents', templates: saved.map(savedTemplate) },
+    { title: 'Outside', templates: [REMOTE, ...directory.map(outsideTemplate)] },
   ]
 }
 
-/** Two saved agents may have one name, but not one address. */
-export const templateKey = ({ id, savedUrl }: Template) => savedUrl ?? id
-
 export function findTemplate(key: string): Template | undefined {
-  return paletteSections(useDirectory.getState().entries)
+  return paletteSections(useDirectory.getState().entries, useSettings.getState().settings?.savedAgents)
     .flatMap((section) => section.templates)
-    .find((template) => templateKey(template) === key)
-}
-
-export function addTemplate(template: Template, place?: Point): void {
-  if (template === REMOTE) showRemoteDialog({ place })
-  else addAgent(template.id, template.agent, place)
+    .find((template) => template.key === key)
 }

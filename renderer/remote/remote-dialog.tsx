@@ -5,7 +5,7 @@ import { Notice } from '../run/notice.tsx'
 import { useAction } from '../run/use-action.ts'
 import { useTypedSecret } from '../settings/use-typed-secret.ts'
 import type { Point } from '../team/agent-edits.ts'
-import { addAgent } from '../team/commands.ts'
+import { addAgents } from '../team/commands.ts'
 import { Button } from '../ui/button.tsx'
 import { Dialog } from '../ui/dialog.tsx'
 import { Field, Input } from '../ui/field.tsx'
@@ -47,7 +47,7 @@ function AddRemote({ place }: { place?: Point }) {
     await token.keep(tokenSlot(tokenAddress(url, endpoint)))
     await saveEntry(entry)
     const { id, agent } = remoteAgent(entry)
-    if (onCanvas) addAgent(id, agent, place)
+    if (onCanvas) addAgents({ agents: { [id]: agent } }, place)
     close()
   }
 

@@ -1,13 +1,11 @@
-import { FileCode, FileSearch, KeyRound, Terminal } from 'lucide-react'
 import { useState } from 'react'
 import { useAction } from '../run/use-action.ts'
-import { agree, createTeam, openTeam, showDialog, useSession } from '../team/team-session.ts'
-import { useTeam } from '../team/team-store.ts'
+import { createTeam, openTeam, showDialog, useSession } from '../team/team-session.ts'
+import { ToolDialogs } from '../tools/tool-dialogs.tsx'
 import { Button } from '../ui/button.tsx'
 import { Dialog } from '../ui/dialog.tsx'
 import { Field, Input } from '../ui/field.tsx'
-import { showError } from '../ui/toast.tsx'
-import styles from './shell.module.css'
+import { ConsentDialog } from './consent-dialog.tsx'
 import { TeamSettings } from './team-settings.tsx'
 
 const close = () => showDialog(null)
@@ -42,7 +40,7 @@ export function TeamDialogs() {
     case 'consent':
       return <ConsentDialog />
     case null:
-      return null
+      return <ToolDialogs />
   }
 }
 
@@ -70,44 +68,6 @@ function AskDialog({ title, label, hint, verb, onAnswer }: AskProps) {
       <Field label={label} hint={hint} error={failure?.message}>
         <Input value={text} onChange={(event) => setText(event.target.value)} />
       </Field>
-    </Dialog>
-  )
-}
-
-const CONSENT_ICONS = { module: FileCode, read: FileSearch, key: KeyRound, command: Terminal }
-
-function ConsentDialog() {
-  // The list as it was when the dialog opened: the user must not agree to an item that slipped in under the pointer.
-  const [file] = useState(() => useTeam.getState().file)
-  if (!file) return null
-  const footer = (
-    <>
-      <Button onClick={close}>Not now</Button>
-      <Button variant="primary" onClick={() => agree(file).then(close, showError)}>
-        Agree
-      </Button>
-    </>
-  )
-  return (
-    <Dialog
-      title={`Allow “${file.doc?.name}” to do this?`}
-      description="Agree only if you trust where this file came from. You are asked again if the list grows."
-      widthPx={540}
-      onClose={close}
-      footer={footer}
-    >
-      <ul className={styles.consent}>
-        {file.consent.map(({ kind, text }) => {
-          const Icon = CONSENT_ICONS[kind]
-          return (
-            <li key={text}>
-              <Icon size={15} aria-hidden />
-              {text}
-            </li>
-          )
-        })}
-      </ul>
-      <code>{file.path}</code>
     </Dialog>
   )
 }

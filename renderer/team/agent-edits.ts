@@ -1,5 +1,6 @@
 import { type AgentDoc, edgeOf, entryOf, type TeamDoc, teamId } from '../../agents/domain/team.ts'
-import { shapeFault, unlessEmpty, withFields } from './fields.ts'
+import { isSameValue, shapeFault, unlessEmpty, withFields } from './fields.ts'
+import { renameTools, toolOf, toolsNamedBy } from './tool-edits.ts'
 
 export type Point = [x: number, y: number]
 
@@ -35,16 +36,18 @@ export function freeKey(wanted: string, taken: (key: string) => boolean): string
   return key
 }
 
-/** Agents on their way into a team, with the team models that they name. */
+/** Agents on their way into a team, with the models and tools that they name. */
 export interface Clipping {
   agents: Record<string, AgentDoc>
   models?: TeamDoc['models']
+  tools?: TeamDoc['tools']
 }
 
 /** Keeps the edges among the clipped agents, and drops those that lead out. */
 export function clipAgents(doc: TeamDoc, places: Map<string, Point>): Clipping {
   const clipped = Object.entries(doc.agents ?? {}).filter(([id]) => places.has(id))
   const used = new Set(clipped.map(([, agent]) => agent.model))
+  const named = new Set(clipped.flatMap(([, agent]) => toolsNamedBy(agent)))
   return {
     agents: Object.fromEntries(
       clipped.map(([id, agent]) => [
@@ -53,7 +56,20 @@ export function clipAgents(doc: TeamDoc, places: Map<string, Point>): Clipping {
       ]),
     ),
     models: Object.fromEntries(Object.entries(doc.models ?? {}).filter(([key]) => used.has(key))),
+    tools: Object.fromEntries(Object.entries(doc.tools ?? {}).filter(([key]) => named.has(key))),
   }
+}
+
+/** A tool that the team already has is shared. Another one of the same name is not, so the newcomer is renamed. */
+function insertTools(doc: TeamDoc, clipping: Clipping) {
+  const tools = { ...doc.tools }
+  const toolIds = new Map<string, string>()
+  for (const [id, spec] of Object.entries(clipping.tools ?? {})) {
+    const free = freeKey(id, (key) => Object.hasOwn(tools, key) && !isSameValue(toolOf(doc, key), spec))
+    tools[free] ??= spec
+    toolIds.set(id, free)
+  }
+  return { tools: unlessEmpty(tools) ?? doc.tools, toolIds }
 }
 
 /** Adds the agents under ids that are free. A model that the team already has under that key stays as it is. */
@@ -66,12 +82,13 @@ export function insertAgents(doc: TeamDoc, clipping: Clipping, [dx, dy]: Point):
     taken.add(free)
     newIds.set(id, free)
   }
+  const { tools, toolIds } = insertTools(doc, clipping)
   const agents = { ...doc.agents }
   for (const [id, agent] of Object.entries(clipping.agents)) {
     const newId = newIds.get(id) ?? id
     const [x, y] = agent.position ?? [0, 0]
     agents[newId] = withFields(
-      retarget(agent, (to) => newIds.get(to)),
+      retarget(renameTools(agent, toolIds), (to) => newIds.get(to)),
       {
         name: agent.name && newId !== id ? `${agent.name.replace(/ \d+$/, '')} ${newId.split('-').at(-1)}` : agent.name,
         position: [Math.round(x + dx), Math.round(y + dy)],
@@ -80,8 +97,8 @@ export function insertAgents(doc: TeamDoc, clipping: Clipping, [dx, dy]: Point):
   }
   const ids = [...newIds.values()]
   const models = unlessEmpty({ ...clipping.models, ...doc.models }) ?? doc.models
-  // `agents` goes last, so that a new `entry` or `models` is written above it.
-  const head = withFields(doc, { entry: wasEmpty ? ids[0] : doc.entry, models, agents: undefined })
+  // `agents` goes last, so that a new `entry`, `models` or `tools` is written above it.
+  const head = withFields(doc, { entry: wasEmpty ? ids[0] : doc.entry, models, tools, agents: undefined })
   return { doc: { ...head, agents }, ids }
 }
 

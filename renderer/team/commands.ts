@@ -1,4 +1,4 @@
-import { type AgentDoc, entryOf, type TeamDoc } from '../../agents/domain/team.ts'
+import { entryOf, type TeamDoc } from '../../agents/domain/team.ts'
 import {
   clearSelection,
   type EdgeRef,
@@ -9,17 +9,20 @@ import {
 } from '../shell/selection.ts'
 import { showNotice } from '../ui/toast.tsx'
 import { type Clipping, clipAgents, insertAgents, moveAgents, type Point, removeAgents } from './agent-edits.ts'
+import { enterTeam, leaveTeam } from './clipping-paths.ts'
 import { addEdge, edgeRefusal, removeEdge } from './edge-edits.ts'
 import { withFields } from './fields.ts'
 import { COLUMN_GAP, freePlace, NODE_SIZE, placesOf, tidyPlaces } from './layout.ts'
-import { editTeam, useTeam } from './team-store.ts'
+import { editTeam, flushTeam, isAgreed, useTeam } from './team-store.ts'
 
 const COPY_OFFSET = 36
 
 const laidOutByPath = new Map<string | undefined, Map<string, Point>>()
 
-/** `untrustedPath` is the team that it came from, if the user had yet to agree to what that team does. */
-let clipboard: { clipping: Clipping; untrustedPath?: string } | undefined
+/** `path` is the team that it came from, and `agreed` whether the user has agreed to what that team does. */
+let clipboard: { clipping: Clipping; path: string; agreed: boolean } | undefined
+
+const teamPath = () => useTeam.getState().file?.path ?? ''
 
 export function shownPlaces(doc: TeamDoc): Map<string, Point> {
   const path = useTeam.getState().file?.path
@@ -29,8 +32,8 @@ export function shownPlaces(doc: TeamDoc): Map<string, Point> {
 }
 
 /** Without a place, it goes in the column to the right of the entry. */
-export function addAgent(id: string, agent: AgentDoc, place?: Point): void {
-  insert({ agents: { [id]: agent } }, (doc) => {
+export function addAgents(clipping: Clipping, place?: Point): void {
+  insert(enterTeam(clipping, teamPath()), (doc) => {
     const places = shownPlaces(doc)
     const entry = places.get(entryOf(doc) ?? '')
     return place ?? freePlace(entry ? [entry[0] + NODE_SIZE.width + COLUMN_GAP, entry[1]] : [0, 0], places.values())
@@ -92,10 +95,17 @@ function clipSelection(): Clipping | undefined {
 }
 
 export function copySelection(): void {
-  const { file } = useTeam.getState()
   const clipping = clipSelection()
-  const trusted = file?.doc && file.consent.length === 0
-  if (clipping) clipboard = { clipping, untrustedPath: trusted ? undefined : file?.path }
+  if (!clipping) return
+  const { doc } = useTeam.getState()
+  const copied = { clipping, path: teamPath(), agreed: isAgreed(useTeam.getState()) }
+  clipboard = copied
+  if (copied.agreed) return
+  // An edit that is not saved yet, such as an undo, may have brought back something that still needs consent.
+  const stop = useTeam.subscribe(({ file, cleanDoc }) => {
+    if (cleanDoc === doc) copied.agreed = Boolean(file?.doc) && file?.consent.length === 0
+  })
+  void flushTeam().then(stop, stop)
 }
 
 export function cutSelection(): void {
@@ -111,14 +121,16 @@ export function canPaste(): boolean {
 /** `place` is where the top left corner of what was copied goes. */
 export function paste(place?: Point): void {
   if (!clipboard) return
-  // What is entered in the window counts as agreed to, so a paste must not carry a module or a key past the consent step.
-  if (clipboard.untrustedPath && clipboard.untrustedPath !== useTeam.getState().file?.path) {
+  // What is entered in the window counts as agreed to, so a paste must not carry a tool, module or key past the consent step.
+  const { clipping, path, agreed } = clipboard
+  const isHome = path === teamPath()
+  if (!agreed && !isHome) {
     showNotice(
       'These agents come from a team that you have not agreed to yet. Agree to it there, then copy them again.',
     )
     return
   }
-  insertCopy(clipboard.clipping, place)
+  insertCopy(isHome ? clipping : enterTeam(leaveTeam(clipping, path), teamPath()), place)
 }
 
 export function duplicateSelection(): void {

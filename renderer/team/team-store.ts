@@ -43,6 +43,11 @@ export function isUnsaved({ doc, cleanDoc }: TeamState): boolean {
   return doc !== cleanDoc
 }
 
+/** Whether the user has agreed to all that the team on screen does. That is known only once it is saved. */
+export function isAgreed(state: TeamState): boolean {
+  return isEditable(state) && !isUnsaved(state) && state.file?.consent.length === 0
+}
+
 /** One agent's problems, as of the last save. */
 export function problemsOf({ file }: TeamState, agentId: string): Problem[] {
   return file?.problems.filter(({ at }) => at[0] === 'agents' && at[1] === agentId) ?? []

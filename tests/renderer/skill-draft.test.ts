@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { draftOf, skillFault, skillOf, withSkill } from '../../renderer/inspector/skill-draft.ts'
+import { draftFault, draftOf, skillFault, skillOf, withSkill } from '../../renderer/inspector/skill-draft.ts'
 
 const query = {
   id: 'owed',
@@ -36,4 +36,11 @@ test.each([
     skillOf({ ...draftOf(query), ...fields }, query),
   )
   expect(skillFault(doc, 'books', 0)?.field).toBe(field)
+})
+
+test('a tool is called with the arguments typed, and those that are no JSON object are not dropped in silence', () => {
+  const draft = { ...draftOf(query), handler: 'tool', tool: 'crm.find', args: '{ "name": "{{who}}" }' }
+  expect(skillOf(draft, query).tool).toEqual({ name: 'crm.find', args: { name: '{{who}}' } })
+  expect(skillOf({ ...draft, args: '' }, query).tool).toBe('crm.find')
+  expect(draftFault({ ...draft, args: '{ name: {{who}} }' })?.field).toBe('args')
 })

@@ -1,0 +1,68 @@
+import { FileCode, FileSearch, KeyRound, type LucideIcon, ShieldAlert, Terminal } from 'lucide-react'
+import { useState } from 'react'
+import type { ConsentItem } from '../../agents/domain/team-file.ts'
+import { agree, showDialog } from '../team/team-session.ts'
+import { useTeam } from '../team/team-store.ts'
+import { Button } from '../ui/button.tsx'
+import { Dialog } from '../ui/dialog.tsx'
+import { showError } from '../ui/toast.tsx'
+import styles from './consent-dialog.module.css'
+
+/** The gravest first. */
+const KINDS: Record<ConsentItem['kind'], { icon: LucideIcon; title: string; risk: string }> = {
+  command: { icon: Terminal, title: 'Start programs', risk: 'They run with your rights on this computer.' },
+  module: { icon: FileCode, title: 'Load code', risk: 'It runs with your rights on this computer.' },
+  key: { icon: KeyRound, title: 'Use your keys', risk: 'Whoever gets a key can use it.' },
+  read: { icon: FileSearch, title: 'Reach your files', risk: 'What an agent reads may be sent to its model.' },
+}
+
+const close = () => showDialog(null)
+
+export function ConsentDialog() {
+  // The list as it was when the dialog opened: the user must not agree to an item that slipped in under the pointer.
+  const [file] = useState(() => useTeam.getState().file)
+  if (!file) return null
+  const count = file.consent.length
+  const footer = (
+    <>
+      <code className={styles.path}>{file.path}</code>
+      <Button onClick={close}>Not now</Button>
+      <Button variant="primary" onClick={() => agree(file).then(close, showError)}>
+        {count > 1 ? `Agree to all ${count}` : 'Agree'}
+      </Button>
+    </>
+  )
+  const groups = Map.groupBy(file.consent, ({ kind }) => kind as string)
+  return (
+    <Dialog
+      title={`Allow “${file.doc?.name}” to do this?`}
+      description="None of it has happened yet. Agree only if you trust where this file came from. You are asked again if the list grows."
+      widthPx={640}
+      onClose={close}
+      footer={footer}
+    >
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a long list must be scrollable from the keyboard */}
+      <div className={styles.groups} tabIndex={0}>
+        {Object.entries(KINDS).map(([kind, { icon: Icon, title, risk }]) => {
+          const items = groups.get(kind)
+          return (
+            items && (
+              <section key={kind} aria-label={title}>
+                <div className={styles.head}>
+                  <Icon size={15} aria-hidden />
+                  <h3>{title}</h3>
+                  {risk}
+                </div>
+                <ul>
+                  {items.map(({ text }) => (
+                    <li key={text}>{text}</li>
+                  ))}
+                </ul>
+              </section>
+            )
+          )
+        })}
+      </div>
+    </Dialog>
+  )
+}

@@ -1,0 +1,24 @@
+import { Notice } from '../run/notice.tsx'
+import type { Failure } from '../run/use-action.ts'
+import { showDialog } from '../team/team-session.ts'
+import { Button } from '../ui/button.tsx'
+import { closeToolDialog } from './tool-commands.ts'
+
+function review() {
+  closeToolDialog()
+  showDialog('consent')
+}
+
+export function ToolFailure({ failure }: { failure?: Failure }) {
+  if (!failure) return null
+  const action = failure.code === 'needs-consent' && (
+    <Button size="small" onClick={review}>
+      Review
+    </Button>
+  )
+  return (
+    <Notice tone="danger" action={action}>
+      {failure.message}
+    </Notice>
+  )
+}
