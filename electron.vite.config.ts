@@ -28,6 +28,7 @@ export default defineConfig({
           desktop: source('main/desktop/main.ts'),
           cli: source('main/cli/main.ts'),
           'skill-process': source('agents/skills/skill-process.ts'),
+          'model-process': source('agents/builtin/model-process.ts'),
         },
         // Chunks lie beside the entries, so that `import.meta.dirname` is the same folder in all of them.
         output: { chunkFileNames: '[name]-[hash].js' },

@@ -2,7 +2,9 @@ import { resolve } from 'node:path'
 import envPaths from 'env-paths'
 import type { Keychain } from '../agents/store/secrets.ts'
 import { Workbench } from '../agents/workbench.ts'
-import { EXAMPLES_DIR, SKILL_PROCESS } from './paths.ts'
+import { EXAMPLES_DIR, MODEL_PROCESS, SKILL_PROCESS } from './paths.ts'
+
+const asNode = (entry: string) => ({ command: process.execPath, args: [entry], env: { ELECTRON_RUN_AS_NODE: '1' } })
 
 export function defaultDataDir(): string {
   return process.env.SWITCHBOARD_DATA || envPaths('switchboard', { suffix: '' }).data
@@ -12,7 +14,8 @@ export function openWorkbench({ dataDir, keychain }: { dataDir?: string; keychai
   return new Workbench({
     dataDir: resolve(dataDir ?? defaultDataDir()),
     examplesDir: EXAMPLES_DIR,
-    skillProcess: { command: process.execPath, args: [SKILL_PROCESS], env: { ELECTRON_RUN_AS_NODE: '1' } },
+    skillProcess: asNode(SKILL_PROCESS),
+    modelProcess: asNode(MODEL_PROCESS),
     env: process.env,
     keychain,
   })

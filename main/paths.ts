@@ -13,6 +13,12 @@ export const PACKAGE_ROOT = dirname(findUp('package.json', import.meta.dirname))
 
 export const EXAMPLES_DIR = join(PACKAGE_ROOT, 'resources', 'teams')
 
-export const SKILL_PROCESS = import.meta.filename.endsWith('.ts')
-  ? join(PACKAGE_ROOT, 'agents', 'skills', 'skill-process.ts')
-  : findUp('skill-process.js', import.meta.dirname)
+/** The entry of a child process: its source, or its file in the build. */
+function processEntry(folder: string, name: string): string {
+  return import.meta.filename.endsWith('.ts')
+    ? join(PACKAGE_ROOT, 'agents', folder, `${name}.ts`)
+    : findUp(`${name}.js`, import.meta.dirname)
+}
+
+export const SKILL_PROCESS = processEntry('skills', 'skill-process')
+export const MODEL_PROCESS = processEntry('builtin', 'model-process')
