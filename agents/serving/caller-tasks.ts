@@ -150,8 +150,9 @@ export class CallerTasks {
   }
 }
 
+/** As base64. */
 function fileBytes(holders: Pick<Message, 'parts'>[]): number {
-  return filesOf(holders.flatMap(({ parts }) => parts)).reduce((sum, file) => sum + (file.sizeBytes ?? 0), 0)
+  return filesOf(holders.flatMap(({ parts }) => parts)).reduce((sum, file) => sum + ((file.sizeBytes ?? 0) * 4) / 3, 0)
 }
 
 function readToken(token: string | undefined): { at: number; id: string } {

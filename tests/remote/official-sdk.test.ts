@@ -26,7 +26,7 @@ describe.each(ways)('the official SDK in $dialect over $binding, streaming $stre
     expect([run.state, run.root.statusText]).toEqual(['completed', undefined])
     expect(run.root.artifacts[0].text).toBe('You said hello')
     const [{ artifacts }] = desk.sql('select artifacts from tasks')
-    expect(JSON.parse(artifacts)[1].parts).toMatchObject(attachments)
+    expect(desk.workbench.files.inflate(JSON.parse(artifacts)[1].parts)).toMatchObject(attachments)
 
     const [request, reply] = desk.envelopes(run.runId)
     expect(request).toMatchObject({ kind: 'request', from: 'user', to: 'far' })
