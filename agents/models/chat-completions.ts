@@ -1,10 +1,15 @@
-import type { ChatCompletionMessageParam } from 'openai/resources/chat/completions'
+import type {
+  ChatCompletionContentPart,
+  ChatCompletionCreateParamsStreaming,
+  ChatCompletionMessageParam,
+} from 'openai/resources/chat/completions'
 import * as z from 'zod'
 import type { Usage } from '../domain/cost.ts'
+import { dataUrl } from './media.ts'
 import type { Adapter, ChatMessage, Reply } from './model.ts'
-
-const tokens = z.int().min(0).nullish()
-const text = z.string().nullish()
+import { streamFault } from './model-fault.ts'
+import { bearer, countOutput, readIds, text, tokens } from './reply.ts'
+import { portableSchema } from './tool-schema.ts'
 
 const usageSchema = z.looseObject({
   prompt_tokens: tokens,
@@ -37,7 +42,7 @@ const chunkSchema = z.object({
   // `message` is for servers that answer in one piece although a stream was asked for.
   choices: z.array(z.object({ delta: deltaSchema, message: deltaSchema, finish_reason: text })).nullish(),
   usage: z.unknown().optional(),
-  error: z.union([z.string(), z.object({ message: z.string() }).transform((error) => error.message)]).nullish(),
+  error: z.unknown().optional(),
 })
 
 /** OpenAI's own service has dropped `max_tokens`; many other servers know nothing else. */
@@ -45,18 +50,25 @@ const WANTS_COMPLETION_TOKENS = /^https:\/\/[^/]*(openai\.com|azure\.com)(\/|$)/
 
 /** The Chat Completions protocol, which Ollama, LM Studio, llama.cpp, OpenRouter and most others speak. */
 export const chatCompletions: Adapter = {
-  headers: (key): Record<string, string> => (key ? { authorization: `Bearer ${key}` } : {}),
+  headers: bearer,
 
-  encode: (model, { system, messages, tools, maxOutputTokens }, address) => ({
+  encode: ({ id, reasoning }, { system, messages, tools, mustCall, maxOutputTokens }, address) => ({
     path: 'chat/completions',
     body: {
-      model,
-      messages: [...(system ? [{ role: 'system', content: system }] : []), ...messages.map(encodeMessage)],
-      ...(tools.length > 0 && { tools: tools.map((tool) => ({ type: 'function', function: tool })) }),
+      model: id,
+      messages: [...(system ? [{ role: 'system' as const, content: system }] : []), ...messages.map(encodeMessage)],
+      ...(tools.length > 0 && {
+        tools: tools.map(({ name, description, parameters }) => ({
+          type: 'function',
+          function: { name, description, parameters: portableSchema(parameters) },
+        })),
+        tool_choice: mustCall ? 'required' : undefined,
+      }),
+      reasoning_effort: reasoning,
       [WANTS_COMPLETION_TOKENS.test(address) ? 'max_completion_tokens' : 'max_tokens']: maxOutputTokens,
       stream: true,
       stream_options: { include_usage: true },
-    },
+    } satisfies ChatCompletionCreateParamsStreaming,
   }),
 
   read(data, reply) {
@@ -67,7 +79,7 @@ export const chatCompletions: Adapter = {
     const chunk = chunkSchema.parse(JSON.parse(data))
     const usage = chunk.usage ? readUsage(chunk.usage) : undefined
     if (usage) Object.assign(reply, { usage, rawUsage: chunk.usage })
-    if (chunk.error) throw new Error(chunk.error)
+    if (chunk.error) throw streamFault(chunk.error)
     const choice = chunk.choices?.[0]
     const delta = choice?.delta ?? choice?.message
     if (delta) readDelta(delta, reply)
@@ -77,15 +89,19 @@ export const chatCompletions: Adapter = {
   },
 
   modelsPath: 'models',
-  readModels: (body) =>
-    z
-      .object({ data: z.array(z.object({ id: z.string() })).nullable() })
-      .parse(body)
-      .data?.map((model) => model.id) ?? [],
+  readModels: readIds,
 }
 
 function encodeMessage(message: ChatMessage): ChatCompletionMessageParam {
-  if (message.role === 'user') return { role: 'user', content: message.text }
+  if (message.role === 'user') {
+    const images = (message.files ?? []).map(
+      (file): ChatCompletionContentPart => ({ type: 'image_url', image_url: { url: dataUrl(file), detail: 'high' } }),
+    )
+    return {
+      role: 'user',
+      content: images.length > 0 ? [...images, { type: 'text', text: message.text }] : message.text,
+    }
+  }
   if (message.role === 'tool') return { role: 'tool', tool_call_id: message.call.id, content: message.text }
   if (message.calls.length === 0) return { role: 'assistant', content: message.text }
   return {
@@ -119,8 +135,7 @@ function readDelta(delta: NonNullable<z.output<typeof deltaSchema>>, reply: Repl
     call.args += args ?? ''
     output += `${part?.name ?? ''}${args ?? ''}`
   }
-  if (output) reply.deltas += 1
-  reply.outputBytes += Buffer.byteLength(output)
+  countOutput(reply, output)
 }
 
 /** Undefined where the server gave no real counts. Zeros are a placeholder: no prompt is empty. */

@@ -1,25 +1,32 @@
+import { randomBytes } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { costNano, NO_USAGE, type Rates, type Usage } from '../domain/cost.ts'
+import type { Builtin } from '../builtin/builtin.ts'
 import type { ModelSpec } from '../domain/model-spec.ts'
 import { Pause, Refusal } from '../domain/refusal.ts'
 import type { Quote } from '../domain/reports.ts'
 import type { Payer } from '../ledger/accounts.ts'
 import type { Ledger } from '../ledger/ledger.ts'
-import { findTariff, type Tariff } from '../ledger/prices.ts'
+import { findTariff, findWindow, type Tariff } from '../ledger/prices.ts'
 import type { Secrets } from '../store/secrets.ts'
-import { type Endpoint, endpointOf, urlOf } from './endpoint.ts'
+import { Draft } from './draft.ts'
+import { type Endpoint, endpointOf, requireKey } from './endpoint.ts'
+import { cannotSee, explainFault } from './explain-fault.ts'
+import { promptBytes, roomBytes } from './fit-context.ts'
+import { filesIn } from './media.ts'
 import type { ModelRequest, Reply, Turn } from './model.ts'
-import { explainFault, ModelFault, StaleSocket } from './model-fault.ts'
+import { ModelFault, StaleSocket } from './model-fault.ts'
+import { discover, listModels } from './model-lists.ts'
+import { payForCall, type Terms } from './paid-call.ts'
+import { BYTES_PER_TOKEN, prepareCall } from './server-call.ts'
 import type { Transport } from './transport.ts'
 
 const MAX_TRIES = 4
-const MAX_OUTPUT_BYTES = 16 * 2 ** 20
-const BYTES_PER_TOKEN = 4
 
 export interface CallOptions {
   payer: Payer
   signal: AbortSignal
   onText(text: string): void
+  /** Tells the user of each new try, and once for each task of whatever the model was not shown. */
   onRetry(notice: string): void
 }
 
@@ -27,42 +34,49 @@ export interface CallOptions {
 export class Meter {
   readonly #ledger: Ledger
   readonly #secrets: Secrets
+  readonly #builtin: Builtin
+  /** Keys on trial, by the made-up variable that only the tried model names. */
+  readonly #trialKeys = new Map<string | undefined, string>()
+  /** The bytes of prompt that each model took after it had refused more. */
+  readonly #learnedRooms = new Map<string, number>()
+  readonly #told = new WeakMap<AbortSignal, Set<string>>()
   #transport: Promise<Transport> | undefined
 
-  constructor(ledger: Ledger, secrets: Secrets) {
+  constructor(ledger: Ledger, secrets: Secrets, builtin: Builtin) {
     this.#ledger = ledger
     this.#secrets = secrets
+    this.#builtin = builtin
   }
 
   async call(spec: ModelSpec, request: ModelRequest, options: CallOptions): Promise<Turn> {
-    const endpoint = endpointOf(spec, this.#secrets)
-    const { origin } = new URL(endpoint.address)
-    if (spec.apiKeyEnv && !endpoint.key) {
-      const question = `${spec.id} needs a key for ${origin}. Set ${spec.apiKeyEnv} or enter the key, then resume.`
-      throw new Pause({ kind: 'credential', question, origin })
+    const terms = {
+      ...options,
+      model: spec.id,
+      tariff: await this.tariff(spec),
+      maxOutputTokens: request.maxOutputTokens,
     }
-    const tariff = await this.tariff(spec)
-    if (!tariff && endpoint.key) {
+    if (spec.provider === 'builtin') return this.#callBuiltin(spec, request, terms)
+    const endpoint = this.#endpoint(spec)
+    const { address, key } = endpoint
+    requireKey(endpoint)
+    if (!terms.tariff && key) {
       const remedy = 'Give the model a price (dollars per million tokens), or `price: free`.'
       throw new Refusal('no-price', `No price is known for "${spec.id}", so no budget could hold. ${remedy}`)
     }
-    for (let attempt = 1; ; attempt++) {
-      try {
-        return await this.#callOnce(endpoint, tariff, request, options)
-      } catch (error) {
-        if (options.signal.aborted || error instanceof Pause || error instanceof Refusal) throw error
-        const refusal = explainFault(error, endpoint)
-        const delayMs = error instanceof ModelFault && attempt < MAX_TRIES ? error.retryDelayMs(attempt) : undefined
-        if (delayMs === undefined) throw refusal
-        if (!(error instanceof StaleSocket))
-          options.onRetry(`${refusal.message} Trying again in ${(delayMs / 1000).toFixed(1)} s.`)
-        await sleep(delayMs, undefined, { signal: options.signal })
-      }
-    }
+    const name = `${spec.provider} ${spec.id} ${new URL(address).origin}`
+    const window = spec.contextTokens ?? (await findWindow(spec, address, key !== undefined)) ?? Infinity
+    const learned = spec.contextTokens ? undefined : this.#learnedRooms.get(name)
+    const room = Math.min(roomBytes(window, request.maxOutputTokens), learned ?? Infinity)
+    const draft = new Draft(name, request, room, this.#notifier(options))
+    const turn = await this.#callServer(endpoint, draft, terms)
+    // Files take room that their text does not show.
+    if (draft.room < room && filesIn(request).length === 0) this.#learnedRooms.set(name, draft.room)
+    return draft.seal(turn)
   }
 
   tariff(spec: ModelSpec): Promise<Tariff | undefined> {
-    const { address, key } = endpointOf(spec, this.#secrets)
+    if (spec.provider === 'builtin') return findTariff(spec, '', false)
+    const { address, key } = this.#endpoint(spec)
     return findTariff(spec, address, key !== undefined)
   }
 
@@ -72,14 +86,26 @@ export class Meter {
   }
 
   async listModels(spec: ModelSpec): Promise<string[]> {
-    const endpoint = endpointOf(spec, this.#secrets)
-    const { adapter, key } = endpoint
-    const get = { url: urlOf(endpoint, adapter.modelsPath), headers: adapter.headers(key) }
+    return listModels(await this.#http(), this.#endpoint(spec))
+  }
+
+  async discover(addresses: string[]): ReturnType<typeof discover> {
+    return discover(await this.#http(), addresses)
+  }
+
+  /** Gives `use` the model with this key in place of its own. The key is stored nowhere, and no other call gets it. */
+  async withKey<Result>(
+    spec: ModelSpec,
+    key: string | undefined,
+    use: (spec: ModelSpec) => Promise<Result>,
+  ): Promise<Result> {
+    if (!key?.trim()) return use(spec)
+    const apiKeyEnv = `TRIAL_KEY_${randomBytes(8).toString('hex')}`
+    this.#trialKeys.set(apiKeyEnv, key.trim())
     try {
-      return adapter.readModels(await (await this.#http()).json({ ...get, signal: AbortSignal.timeout(15_000) })).sort()
-    } catch (error) {
-      if (error instanceof ModelFault && error.status !== 404) throw explainFault(error, endpoint)
-      throw new Refusal('model-failed', `${endpoint.address} gave no list of models. Most addresses end in /v1.`)
+      return await use({ ...spec, apiKeyEnv })
+    } finally {
+      this.#trialKeys.delete(apiKeyEnv)
     }
   }
 
@@ -87,46 +113,51 @@ export class Meter {
     await (await this.#transport)?.close()
   }
 
-  async #callOnce(endpoint: Endpoint, tariff: Tariff | undefined, request: ModelRequest, options: CallOptions) {
-    const { spec, adapter, address, key } = endpoint
-    const { payer, signal, onText } = options
+  async #callServer(endpoint: Endpoint, draft: Draft, terms: Terms & CallOptions): Promise<Turn> {
+    const { signal, onRetry } = terms
     const transport = await this.#http()
-    const encoded = adapter.encode(spec.id, request, address)
-    const body = JSON.stringify(encoded.body)
-    const bytes = Buffer.byteLength(body)
-    const reply: Reply = { text: '', calls: [], slots: new Map(), fresh: '', outputBytes: 0, deltas: 0 }
-    const guess = estimate(bytes, reply)
-    const boundNano = tariff ? worstCaseNano(bytes, request.maxOutputTokens, tariff.ratesFor(bytes)) : 0
-    const rates = tariff?.ratesFor(guess.inputTokens) ?? null
-    const hold = await this.#ledger.holdCall({ payer, model: spec.id, rates, boundNano, estimate: guess }, signal)
-    let billed = !signal.aborted
-    try {
-      signal.throwIfAborted()
-      await transport.stream(
-        { url: urlOf(endpoint, encoded.path), headers: adapter.headers(key), body, signal },
-        (data) => adapter.read(data, reply),
-        () => {
-          const { fresh } = reply
-          reply.text += fresh
-          reply.fresh = ''
-          if (fresh) onText(fresh)
-          if (reply.outputBytes > MAX_OUTPUT_BYTES) throw new Error('it sent more than 16 MB')
-        },
-      )
-      if (!reply.finish) throw new Error('the stream ended before the answer did')
-      const calls = reply.calls.map((call, index) => ({ ...call, id: call.id || `call_${hold.id}_${index}` }))
-      return { text: reply.text, calls, finish: reply.finish, carried: reply.carried }
-    } catch (error) {
-      if (error instanceof ModelFault) billed = false
-      throw error
-    } finally {
-      if (billed) {
-        const reported = reply.finish && reply.usage
-        const usage = reported || estimate(bytes, reply, request.maxOutputTokens)
-        const basis = reported ? 'reported' : 'estimated'
-        const rates = tariff?.ratesFor(usage.inputTokens) ?? null
-        this.#ledger.settle({ ...hold, rates }, { usage, basis, rawUsage: reply.rawUsage })
-      } else this.#ledger.release(hold.id)
+    for (let attempt = 1; ; ) {
+      const request = draft.fitted()
+      try {
+        const prepared = await prepareCall(transport, endpoint, request, signal)
+        if (prepared) return await payForCall(this.#ledger, prepared, terms)
+        await draft.readPdfs()
+      } catch (error) {
+        if (signal.aborted || error instanceof Pause || error instanceof Refusal) throw error
+        if (error instanceof ModelFault && (await draft.giveWay(error))) continue
+        const refusal = explainFault(error, endpoint, filesIn(request))
+        const delayMs = error instanceof ModelFault && attempt < MAX_TRIES ? error.retryDelayMs(attempt++) : undefined
+        if (delayMs === undefined) throw refusal
+        if (!(error instanceof StaleSocket))
+          onRetry(`${refusal.message} Trying again in ${(delayMs / 1000).toFixed(1)} s.`)
+        await sleep(delayMs, undefined, { signal })
+      }
+    }
+  }
+
+  async #callBuiltin(spec: ModelSpec, whole: ModelRequest, terms: Terms & CallOptions): Promise<Turn> {
+    const window = await this.#builtin.contextTokens(spec)
+    const draft = new Draft('builtin', whole, roomBytes(window, whole.maxOutputTokens), this.#notifier(terms))
+    if (draft.hasPdfs) await draft.readPdfs()
+    const request = draft.fitted()
+    const images = filesIn(request)
+    if (images.length > 0) throw new Refusal('model-failed', cannotSee(spec.id, images))
+    const send = (reply: Reply, onPause: () => void) =>
+      this.#builtin.generate(spec, request, reply, { signal: terms.signal, onPause })
+    const guessTokens = Math.min(window, Math.ceil(promptBytes(request) / BYTES_PER_TOKEN))
+    return draft.seal(await payForCall(this.#ledger, { boundTokens: window, guessTokens, send }, terms))
+  }
+
+  #endpoint(spec: ModelSpec): Endpoint {
+    const endpoint = endpointOf(spec, this.#secrets)
+    return { ...endpoint, key: this.#trialKeys.get(spec.apiKeyEnv) ?? endpoint.key }
+  }
+
+  #notifier({ payer, signal, onRetry }: CallOptions): (notice: string) => void {
+    return (notice) => {
+      const told = this.#told.get(signal) ?? new Set()
+      if (!told.has(payer.taskId + notice)) onRetry(notice)
+      this.#told.set(signal, told.add(payer.taskId + notice))
     }
   }
 
@@ -135,17 +166,4 @@ export class Meter {
     this.#transport ??= import('./transport.ts').then(({ Transport }) => new Transport())
     return this.#transport
   }
-}
-
-/** No tokenizer makes more tokens than there are bytes, and each is taken at the dearest rate it could have. */
-function worstCaseNano(requestBytes: number, maxOutputTokens: number, rates: Rates): number {
-  const input = Math.max(rates.input, rates.cachedInput, rates.cacheWrite)
-  return costNano({ ...NO_USAGE, inputTokens: requestBytes, outputTokens: maxOutputTokens }, { ...rates, input })
-}
-
-/** Starts from any counts that the provider gave before the stream broke. */
-function estimate(requestBytes: number, { deltas, outputBytes, usage }: Reply, maxOutputTokens = 0): Usage {
-  const seen = Math.min(maxOutputTokens, Math.max(deltas, Math.ceil(outputBytes / BYTES_PER_TOKEN)))
-  const known = usage ?? { ...NO_USAGE, inputTokens: Math.ceil(requestBytes / BYTES_PER_TOKEN) }
-  return { ...known, outputTokens: Math.max(known.outputTokens, seen) }
 }

@@ -1,36 +1,76 @@
 import * as z from 'zod'
-import { messageOf, Refusal } from '../domain/refusal.ts'
-import type { Endpoint } from './endpoint.ts'
 
 const MAX_RETRY_AFTER_MS = 60_000
-const DETAIL_LENGTH = 400
 
-const errorBody = z.union([
-  z.object({ error: z.object({ message: z.string() }) }).transform((body) => body.error.message),
-  z.object({ error: z.string() }).transform((body) => body.error),
-  z.object({ message: z.string() }).transform((body) => body.message),
-])
+const described = z.object({
+  message: z.string(),
+  code: z.union([z.string(), z.number()]).nullish().catch(undefined),
+  type: z.string().nullish().catch(undefined),
+  details: z
+    .array(z.object({ retryDelay: z.string().optional() }))
+    .optional()
+    .catch(undefined),
+})
+type Described = z.output<typeof described>
 
-/** A request that the server turned down (status 0: that reached no server). Nothing was billed for it. */
+const bare = z.union([described, z.string().transform((message): Described => ({ message }))])
+const wrapped = z.object({ error: bare }).transform((body) => body.error)
+const errorBody = z.union([wrapped, z.tuple([wrapped]).transform(([error]) => error), bare])
+
+/** What a refusal is about, by the words and codes that servers use for it. The first that matches counts. */
+const CAUSES = [
+  [
+    'tool-choice',
+    /tool_choice.{0,60}(not compatible|not supported|unsupported)|(not support|invalid|unsupported).{0,30}tool_choice|forces tool use/i,
+  ],
+  [
+    'tools',
+    /(not support|no endpoints found that support) tool|tools? (param|choice).{0,3} requires|function calling is not enabled/i,
+  ],
+  ['key', /api key (not valid|expired)|invalid.api.key|authentication_error/i],
+  ['model', /model_not_found/],
+  ['credit', /insufficient.quota|credit balance is too low|insufficient (credits|balance)/i],
+  ['reasoning', /signature|encrypted.content|`(redacted_)?thinking`|type 'reasoning'/i],
+  [
+    'context',
+    /context.{0,20}(length|size|window|limit)|(prompt|input|request|conversation) (is )?too long|too many tokens|token count.{0,20} exceeds/i,
+  ],
+  ['image', /image|vision|multimodal/i],
+  ['pdf', /pdf|document|\bfile|request_too_large|payload size/i],
+] as const
+
+/** The status that each named error would have had, had it come before the stream began. */
+const STATUSES: [RegExp, number][] = [
+  [/rate_limit/, 429],
+  [/overloaded|server_error|api_error|timeout/, 503],
+  [/invalid|context_length|insufficient_quota|image/, 400],
+]
+
+type Headers = Record<string, string | string[] | undefined>
+
+/** A request that the server turned down (status 0: that reached no server). */
 export class ModelFault extends Error {
   readonly status: number
-  readonly #retryAfter: string | undefined
+  readonly about: (typeof CAUSES)[number][0] | undefined
+  readonly #askedMs: number | undefined
 
-  constructor(status: number, body: string, retryAfter?: string) {
-    super(detailOf(body))
+  constructor(status: number, body: string, headers: Headers = {}) {
+    const error = describe(body)
+    super(error.message)
     this.status = status
-    this.#retryAfter = retryAfter
+    const said = `${error.message} ${error.code} ${error.type}`
+    this.about = CAUSES.find(([, pattern]) => pattern.test(said))?.[0]
+    this.#askedMs = askedWaitMs(error, headers)
   }
 
   /** How long to wait before try number `attempt + 1`; undefined where trying again is of no use. */
   retryDelayMs(attempt: number): number | undefined {
     const passing = this.status === 408 || this.status === 429 || (this.status >= 500 && this.status !== 501)
-    if (!passing || lacksTools(this) || /insufficient.quota|exceeded your current quota/i.test(this.message))
-      return undefined
-    const asked = this.#retryAfter && Number(this.#retryAfter) * 1000
-    const waitMs = Number.isNaN(asked) ? Date.parse(this.#retryAfter ?? '') - Date.now() : asked
-    if (typeof waitMs !== 'number' || Number.isNaN(waitMs)) return 250 * 2 ** attempt * (0.75 + Math.random() / 2)
-    return waitMs > MAX_RETRY_AFTER_MS ? undefined : Math.max(0, waitMs)
+    // llama.cpp refuses with status 500.
+    const lasting = this.status !== 429 && /not support|requires|exceeds/i.test(this.message) && this.about
+    if (!passing || lasting || this.about === 'credit') return undefined
+    if (this.#askedMs === undefined) return 250 * 2 ** attempt * (0.75 + Math.random() / 2)
+    return this.#askedMs > MAX_RETRY_AFTER_MS ? undefined : Math.max(0, this.#askedMs)
   }
 }
 
@@ -45,39 +85,32 @@ export class StaleSocket extends ModelFault {
   }
 }
 
-function lacksTools({ message }: ModelFault): boolean {
-  return /(not support|no endpoints found that support) tool|tools? (param|choice).{0,3} requires/i.test(message)
+/** An error that arrived inside a stream. One of a known kind is treated like the refusal that it stands for. */
+export function streamFault(error: unknown): Error {
+  const body = JSON.stringify(error ?? 'it reported an error')
+  const { message, code, type } = describe(body)
+  const status =
+    typeof code === 'number' && code >= 400 ? code : STATUSES.find(([name]) => name.test(`${code} ${type}`))?.[1]
+  return status ? new ModelFault(status, body) : new Error(message)
 }
 
-function detailOf(body: string): string {
+function describe(body: string): Described {
   try {
     return errorBody.parse(JSON.parse(body))
   } catch {
-    return body.trimStart().startsWith('<') ? 'a web page' : body
+    return { message: body.trimStart().startsWith('<') ? 'a web page' : body }
   }
 }
 
-/** Says in plain words what went wrong with a model call, and what to do. A server may echo the key; this never does. */
-export function explainFault(error: unknown, { spec, address, key }: Endpoint): Refusal {
-  const said = error instanceof z.ZodError || error instanceof SyntaxError ? 'it sent malformed data' : messageOf(error)
-  const detail = (key ? said.replaceAll(key, '[key]') : said).slice(0, DETAIL_LENGTH).trim()
-  const { origin } = new URL(address)
-  const refuse = (text: string) => new Refusal('model-failed', detail ? `${text} (${detail})` : text)
-  if (!(error instanceof ModelFault)) return refuse(`The answer from ${spec.id} at ${origin} broke off.`)
-  const { status } = error
-  if (status === 0) return refuse(`Cannot reach ${origin}. Check the address, and that the server is running.`)
-  if (status === 401 || status === 403) {
-    return refuse(
-      `${origin} ${key ? 'did not accept the key. Check it' : 'wants a key. Add one'} in the model's settings.`,
-    )
-  }
-  if (lacksTools(error))
-    return new Refusal('no-tools', `${spec.id} cannot call tools. Choose a model that can. (${detail})`)
-  if (status === 404) return refuse(`${address} does not know the model "${spec.id}". Check its id, and the address.`)
-  if (status < 400) return refuse(`${address} redirects elsewhere. Give the model the address that it leads to.`)
-  if (/context.{0,20}(length|size|window)|too (long|many tokens)/i.test(detail)) {
-    return refuse(`The conversation is too long for ${spec.id}. Start a new one, or choose a model with more context.`)
-  }
-  if (status === 429) return refuse(`${origin} is limiting requests. Try again later.`)
-  return refuse(`${origin} answered with status ${status}.`)
+/** OpenAI has a header in milliseconds, and inside a stream only its message; Google says it in the body. */
+function askedWaitMs({ message, details }: Described, headers: Headers): number | undefined {
+  const after = String(headers['retry-after'])
+  const [, amount, unit] = /try again in ([\d.]+)(ms|s)\b/.exec(message) ?? []
+  return [
+    Number.parseFloat(String(headers['retry-after-ms'])),
+    after ? Number(after) * 1000 : Number.NaN,
+    Date.parse(after) - Date.now(),
+    Number.parseFloat(details?.find((detail) => detail.retryDelay)?.retryDelay ?? '') * 1000,
+    Number(amount) * (unit === 's' ? 1000 : 1),
+  ].find(Number.isFinite)
 }

@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from '../domain/a2a.ts'
 import type { Usage } from '../domain/cost.ts'
+import type { ModelSpec } from '../domain/model-spec.ts'
 
 /** `args` is the model's own JSON text, which may be broken. */
 export interface ToolCall {
@@ -39,6 +40,8 @@ export type ChatMessage =
 export interface ModelRequest {
   system: string
   messages: ChatMessage[]
+  /** Where in `messages` the present request is. Only what is before it may be dropped. */
+  presentAt?: number
   tools: ToolSpec[]
   /** The model is to call a tool, not to answer in words, where its provider can enforce that. */
   mustCall?: boolean
@@ -57,13 +60,25 @@ export interface Reply extends Omit<Turn, 'finish'> {
   deltas: number
   usage?: Usage
   rawUsage?: unknown
+  /** Those of the cache writes that are kept for an hour, at a higher rate. */
+  longWriteTokens?: number
+}
+
+/** `path` is relative to the base address. */
+export interface Encoded {
+  path: string
+  body: object
 }
 
 /** All that differs between providers. */
 export interface Adapter {
   headers(key: string | undefined): Record<string, string>
-  /** `path` is relative to the base address. The body must carry the request's output cap. */
-  encode(modelId: string, request: ModelRequest, address: string): { path: string; body: object }
+  /** The body must carry the request's output cap. */
+  encode(spec: ModelSpec, request: ModelRequest, address: string): Encoded
+  /** The provider's free count of a request's input, where it has one. */
+  counter?: { encode(spec: ModelSpec, request: ModelRequest): Encoded; field: string }
+  /** The most that the provider adds to a prompt of its own accord. */
+  overheadTokens?: number
   /** Takes one event of the stream into the reply. Throws if the event reports an error. */
   read(data: string, reply: Reply): void
   modelsPath: string

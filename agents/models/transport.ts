@@ -68,7 +68,7 @@ export class Transport {
       })
     if (response.statusCode < 300) return response
     const detail = await readText(response.body).catch(messageOf)
-    throw new ModelFault(response.statusCode, detail, response.headers['retry-after']?.toString())
+    throw new ModelFault(response.statusCode, detail, response.headers)
   }
 }
 

@@ -7,9 +7,12 @@ export function modelsRouter({ models, secrets, runs }: Workbench) {
   const os = implement(modelsContract)
   return {
     setKey: os.setKey.handler(({ input }) => secrets.set(endpointOf(input.model, secrets).address, input.key)),
-    hasKey: os.hasKey.handler(({ input }) => endpointOf(input.model, secrets).key !== undefined),
-    list: os.list.handler(({ input }) => models.listModels(input.model)),
+    hasKey: os.hasKey.handler(
+      ({ input }) => secrets.get(endpointOf(input.model, secrets).address, input.model.apiKeyEnv) !== undefined,
+    ),
+    list: os.list.handler(({ input }) => models.withKey(input.model, input.key, (spec) => models.listModels(spec))),
+    discover: os.discover.handler(({ input }) => models.discover(input.addresses)),
     quote: os.quote.handler(({ input }) => models.quote(input.model)),
-    test: os.test.handler(({ input }) => runs.testModel(input.model)),
+    test: os.test.handler(({ input }) => models.withKey(input.model, input.key, (spec) => runs.testModel(spec))),
   }
 }

@@ -10,15 +10,18 @@ import { editTeam, flushTeam, isEditable, useTeam } from '../team/team-store.ts'
 import { Button } from '../ui/button.tsx'
 import { Dialog } from '../ui/dialog.tsx'
 import { showError } from '../ui/toast.tsx'
+import { BuiltinChoice } from './builtin-choice.tsx'
 import { Choice } from './choice.tsx'
 import type { ModelDraft } from './model-draft.ts'
 import { ModelPicker } from './model-picker.tsx'
 import { NO_PRICE, PriceFields } from './price-fields.tsx'
+import { ServerChoice } from './server-choice.tsx'
 import { ServerFields } from './server-fields.tsx'
 import styles from './settings.module.css'
 import { closeDialog, type ModelTarget, saveSettings, useSettings } from './settings-store.ts'
 import { freeModelName, withAgentModel, withModel } from './team-models.ts'
 import { TestResult } from './test-result.tsx'
+import { TuningFields } from './tuning-fields.tsx'
 import { keySlot, useModelForm } from './use-model-form.ts'
 
 const PLACES = [
@@ -47,8 +50,7 @@ export function ModelDialog({ target }: { target: ModelTarget }) {
     setTested(undefined)
     saving.clear()
     const model = form.prepare('model')
-    if (model)
-      setTested({ draft: form.draft, run: await form.key.lend(keySlot(model), () => api.models.test({ model })) })
+    if (model) setTested({ draft: form.draft, run: await api.models.test({ model, key: form.key.secret }) })
   }
 
   async function save() {
@@ -93,9 +95,17 @@ export function ModelDialog({ target }: { target: ModelTarget }) {
   const title = start.model ? `Edit ${target.teamModel ?? 'your default model'}` : 'Set up a model'
   return (
     <Dialog title={title} widthPx={540} footer={footer} onClose={closeDialog} onSubmit={() => saving.act(save)}>
-      <ServerFields form={form} />
-      <ModelPicker key={form.draft.baseUrl} form={form} />
-      <PriceFields form={form} />
+      <ServerChoice form={form} />
+      {form.draft.provider === 'builtin' ? (
+        <BuiltinChoice form={form} />
+      ) : (
+        <>
+          <ServerFields form={form} />
+          <ModelPicker key={form.draft.preset.name + form.draft.baseUrl} form={form} />
+          <PriceFields form={form} />
+        </>
+      )}
+      <TuningFields form={form} />
       {!start.model && editable && (
         <div className={styles.group}>
           <Choice label="Save as" value={place} options={PLACES} onChange={setPlace} />

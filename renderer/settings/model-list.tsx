@@ -113,7 +113,10 @@ interface ModelRowProps {
 
 function ModelRow({ name, model: { id, provider, baseUrl, price }, effect, onEdit, onRemove }: ModelRowProps) {
   const [removing, setRemoving] = useState(false)
-  const rates = typeof price === 'object' ? `$${price.input} in, $${price.output} out` : (price ?? 'catalogue price')
+  const rates =
+    typeof price === 'object'
+      ? `$${price.input} in, $${price.output} out`
+      : (price ?? (provider === 'builtin' ? 'free' : 'catalogue price'))
   const confirm = (
     <div className={styles.inline}>
       <Button size="small" variant="danger" onClick={onRemove}>

@@ -1,22 +1,24 @@
 import { List } from 'lucide-react'
-import { useState } from 'react'
 import { api } from '../api.ts'
 import { Notice } from '../run/notice.tsx'
 import { useAction } from '../run/use-action.ts'
 import { Button } from '../ui/button.tsx'
 import { Field, Input } from '../ui/field.tsx'
 import styles from './settings.module.css'
-import { keySlot, type ModelForm } from './use-model-form.ts'
+import type { ModelForm } from './use-model-form.ts'
 
 /** The model's id, typed or picked. The server is asked for its list only when the user says so. */
-export function ModelPicker({ form: { draft, change, errors, key, prepare } }: { form: ModelForm }) {
-  const [offered, setOffered] = useState<string[]>()
+export function ModelPicker({
+  form: { draft, change, errors, key, prepare, offered, setOffered },
+}: {
+  form: ModelForm
+}) {
   const { act, busy, failure } = useAction()
 
   async function list() {
     setOffered(undefined)
     const model = prepare('server')
-    if (model) setOffered([...new Set(await key.lend(keySlot(model), () => api.models.list({ model })))].sort())
+    if (model) setOffered([...new Set(await api.models.list({ model, key: key.secret }))].sort())
   }
 
   const typed = draft.id.trim().toLowerCase()

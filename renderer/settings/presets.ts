@@ -19,6 +19,8 @@ export const OTHER: Preset = {
   hint: 'Any OpenAI-compatible server. The address usually ends in /v1.',
 }
 
+export const BUILTIN: Preset = { name: 'Built-in', provider: 'builtin', baseUrl: '', local: true, hint: '' }
+
 export const OLLAMA: Preset = {
   name: 'Ollama',
   provider,
@@ -27,15 +29,31 @@ export const OLLAMA: Preset = {
   hint: 'Start Ollama and pull a model that can call tools.',
 }
 
-export const PRESETS: Preset[] = [
-  OLLAMA,
-  {
-    name: 'LM Studio',
+export const LM_STUDIO: Preset = {
+  name: 'LM Studio',
+  provider,
+  baseUrl: 'http://127.0.0.1:1234/v1',
+  local: true,
+  hint: 'Load a model in LM Studio and start its local server.',
+}
+
+function vendor(name: string, provider: Preset['provider']): Preset {
+  return {
+    name,
     provider,
-    baseUrl: 'http://127.0.0.1:1234/v1',
-    local: true,
-    hint: 'Load a model in LM Studio and start its local server.',
-  },
+    baseUrl: '',
+    local: false,
+    hint: `Leave it empty, unless you reach ${name} through a gateway.`,
+  }
+}
+
+export const PRESETS: Preset[] = [
+  BUILTIN,
+  vendor('OpenAI', 'openai'),
+  vendor('Anthropic', 'anthropic'),
+  vendor('Google', 'google'),
+  OLLAMA,
+  LM_STUDIO,
   {
     name: 'llama.cpp',
     provider,
@@ -54,5 +72,10 @@ export const PRESETS: Preset[] = [
 ]
 
 export function presetOf(model: ModelSpec): Preset {
-  return PRESETS.find(({ baseUrl }) => baseUrl === model.baseUrl) ?? OTHER
+  return (
+    PRESETS.find(
+      (preset) =>
+        preset.provider === model.provider && (preset.provider !== provider || preset.baseUrl === model.baseUrl),
+    ) ?? OTHER
+  )
 }

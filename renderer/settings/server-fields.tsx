@@ -1,16 +1,13 @@
-import type { ModelSpec } from '../../agents/domain/model-spec.ts'
+import { type ModelSpec, VENDORS } from '../../agents/domain/model-spec.ts'
 import { api } from '../api.ts'
 import { announceChange } from '../run/changes.ts'
 import { useLive } from '../run/use-live.ts'
 import { Field, FieldRow, Input } from '../ui/field.tsx'
 import { showError } from '../ui/toast.tsx'
-import { Choice } from './choice.tsx'
-import { presetDraft, readServer, withAddress } from './model-draft.ts'
-import { OTHER, PRESETS } from './presets.ts'
+import { readServer, withAddress } from './model-draft.ts'
 import styles from './settings.module.css'
 import { keySlot, type ModelForm, useModelFact } from './use-model-form.ts'
 
-const SERVERS = PRESETS.map(({ name }) => ({ value: name, label: name }))
 const hasKey = (model: ModelSpec) => api.models.hasKey({ model })
 const appInfo = () => api.app.info()
 
@@ -18,12 +15,7 @@ export function ServerFields({ form: { draft, change, key, errors } }: { form: M
   const server = readServer({ ...draft, apiKeyEnv: '' }).model
   const kept = useModelFact(server, hasKey)
   const keychain = useLive('app', appInfo, true).data?.keychain
-
-  function pick(name: string) {
-    change(presetDraft(PRESETS.find((preset) => preset.name === name) ?? OTHER))
-    // A key typed for one server must not go to another.
-    key.setText('')
-  }
+  const vendor = VENDORS[draft.provider]
 
   function forgetKey() {
     if (server) keySlot(server).set('').then(announceChange, showError)
@@ -31,11 +23,10 @@ export function ServerFields({ form: { draft, change, key, errors } }: { form: M
 
   return (
     <>
-      <Choice label="Server" value={draft.preset.name} options={SERVERS} onChange={pick} />
       <Field label="Address" hint={draft.preset.hint} error={errors.baseUrl}>
         <Input
           inputMode="url"
-          placeholder="https://example.com/v1"
+          placeholder={vendor?.origin ?? 'https://example.com/v1'}
           value={draft.baseUrl}
           onChange={(event) => change(withAddress(draft, event.target.value))}
         />
@@ -52,7 +43,7 @@ export function ServerFields({ form: { draft, change, key, errors } }: { form: M
           </Field>
           <Field label="Or an environment variable" error={errors.apiKeyEnv}>
             <Input
-              placeholder="MY_MODEL_KEY"
+              placeholder={(!draft.baseUrl && vendor?.variables[0]) || 'MY_MODEL_KEY'}
               value={draft.apiKeyEnv}
               onChange={(event) => change({ apiKeyEnv: event.target.value })}
             />

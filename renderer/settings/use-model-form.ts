@@ -14,9 +14,16 @@ export function useModelForm(initial: ModelSpec | null | undefined) {
   const [draft, setDraft] = useState(() => draftOf(initial))
   const key = useTypedSecret()
   const [errors, setErrors] = useState<DraftErrors>({})
+  const [listed, setListed] = useState<{ server: string; ids: string[] | undefined }>()
+  const offered = listed?.server === serverOf(draft) ? listed.ids : undefined
+
+  /** A list is shown only while the form names the server that gave it. */
+  function setOffered(ids: string[] | undefined, from = draft) {
+    setListed({ server: serverOf(from), ids })
+  }
 
   function change(fields: Partial<ModelDraft>) {
-    setDraft({ ...draft, ...fields })
+    setDraft((before) => ({ ...before, ...fields }))
     setErrors({})
   }
 
@@ -28,7 +35,11 @@ export function useModelForm(initial: ModelSpec | null | undefined) {
     return model
   }
 
-  return { draft, change, key, errors, prepare }
+  return { draft, change, key, errors, prepare, offered, setOffered }
+}
+
+function serverOf({ provider, baseUrl }: ModelDraft): string {
+  return `${provider} ${baseUrl}`
 }
 
 export function keySlot(model: ModelSpec): Slot {

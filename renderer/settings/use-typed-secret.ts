@@ -44,5 +44,5 @@ export function useTypedSecret() {
     }
   }
 
-  return { text, setText, keep, lend }
+  return { text, secret, setText, keep, lend }
 }

@@ -1,0 +1,69 @@
+import { costNano, NO_USAGE, type Rates, type Usage } from '../domain/cost.ts'
+import { Refusal } from '../domain/refusal.ts'
+import type { Payer } from '../ledger/accounts.ts'
+import type { Ledger } from '../ledger/ledger.ts'
+import type { Tariff } from '../ledger/prices.ts'
+import type { Reply, Turn } from './model.ts'
+import { ModelFault } from './model-fault.ts'
+import { emptyReply } from './reply.ts'
+import { BYTES_PER_TOKEN, type Prepared } from './server-call.ts'
+
+const MAX_OUTPUT_BYTES = 16 * 2 ** 20
+
+export interface Terms {
+  model: string
+  tariff: Tariff | undefined
+  maxOutputTokens: number
+  payer: Payer
+  signal: AbortSignal
+  onText(text: string): void
+}
+
+/** One try: hold its worst case, stream it, and settle. It throws a `ModelFault` only if the model had not begun. */
+export async function payForCall(ledger: Ledger, call: Prepared, terms: Terms): Promise<Turn> {
+  const { model, tariff, maxOutputTokens, payer, signal, onText } = terms
+  const { boundTokens, guessTokens } = call
+  const reply = emptyReply()
+  const boundNano = tariff ? worstCaseNano(boundTokens, maxOutputTokens, tariff.ratesFor(boundTokens)) : 0
+  const rates = tariff?.ratesFor(guessTokens) ?? null
+  const hold = await ledger.holdCall({ payer, model, rates, boundNano, estimate: estimate(guessTokens, reply) }, signal)
+  let billed = !signal.aborted
+  try {
+    signal.throwIfAborted()
+    await call.send(reply, () => {
+      const { fresh } = reply
+      reply.text += fresh
+      reply.fresh = ''
+      if (fresh) onText(fresh)
+      if (reply.outputBytes > MAX_OUTPUT_BYTES) throw new Error('it sent more than 16 MB')
+    })
+    if (!reply.finish) throw new Error('the stream ended before the answer did')
+    const calls = reply.calls.map((call, index) => ({ ...call, id: call.id || `call_${hold.id}_${index}` }))
+    return { text: reply.text, calls, finish: reply.finish, carried: reply.carried }
+  } catch (error) {
+    if (error instanceof ModelFault && reply.deltas > 0) throw new Error(error.message)
+    if (error instanceof ModelFault || error instanceof Refusal) billed = reply.deltas > 0 || reply.usage !== undefined
+    throw error
+  } finally {
+    if (billed) {
+      const reported = reply.finish && reply.usage
+      const usage = reported || estimate(guessTokens, reply, maxOutputTokens)
+      const longShare = reply.longWriteTokens ? reply.longWriteTokens / usage.cacheWriteTokens : 0
+      const rates = tariff?.ratesFor(usage.inputTokens, longShare) ?? null
+      ledger.settle({ ...hold, rates }, { usage, basis: reported ? 'reported' : 'estimated', rawUsage: reply.rawUsage })
+    } else ledger.release(hold.id)
+  }
+}
+
+/** Each token is taken at the dearest rate that it could have. */
+function worstCaseNano(inputTokens: number, outputTokens: number, rates: Rates): number {
+  const input = Math.max(rates.input, rates.cachedInput, rates.cacheWrite)
+  return costNano({ ...NO_USAGE, inputTokens, outputTokens }, { ...rates, input })
+}
+
+/** Starts from any counts that the provider gave before the stream broke. */
+function estimate(inputTokens: number, { deltas, outputBytes, usage }: Reply, maxOutputTokens = 0): Usage {
+  const seen = Math.min(maxOutputTokens, Math.max(deltas, Math.ceil(outputBytes / BYTES_PER_TOKEN)))
+  const known = usage ?? { ...NO_USAGE, inputTokens }
+  return { ...known, outputTokens: Math.max(known.outputTokens, seen) }
+}
