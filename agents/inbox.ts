@@ -1,4 +1,4 @@
-import { type Audience, type Call, type InboxCounts, type InboxItem, readArguments } from './domain/inbox.ts'
+import { type Audience, type Call, editProblem, INTERRUPTED, type InboxCounts, type InboxItem } from './domain/inbox.ts'
 import { Refusal } from './domain/refusal.ts'
 import type { Answer } from './domain/task-state.ts'
 import { agentName } from './domain/team.ts'
@@ -7,10 +7,6 @@ import type { Store } from './store/store.ts'
 import type { RunTable } from './tasks/run-table.ts'
 import type { TaskTable } from './tasks/task-table.ts'
 
-const INTERRUPTED = JSON.stringify({
-  kind: 'interrupted',
-  question: 'The program that ran this was closed. Finished steps are kept, and are not paid for again.',
-})
 const MOST_OPEN_CALLS = 2000
 const RECENT_RUNS = 500
 
@@ -91,16 +87,16 @@ export class Inbox {
 
   /**
    * Refuses an answer that was given to an earlier wait of the task, since it would approve what nobody has read, and
-   * an edit that no tool could take. Call it just before answering.
+   * an edit that is not the JSON that it has to be. Call it just before answering.
    */
   check({ taskId, turn }: { taskId: string; turn?: number }, answer: Answer): void {
     const { store, tasks } = this.#parts
     const { wait } = tasks.get(taskId)
     const now = store.sql<{ turn: number }>(`select ${answersOf('?')} as turn`).get(taskId)
     if (turn !== undefined && turn !== now?.turn) throw new Refusal('not-waiting', 'This has been answered elsewhere.')
-    if (wait?.kind !== 'approval' || !wait.tool || answer.kind !== 'approve' || answer.edit === undefined) return
-    const edited = readArguments(answer.edit)
-    if (edited instanceof Refusal) throw edited
+    if (wait?.kind !== 'approval' || answer.kind !== 'approve' || answer.edit === undefined) return
+    const problem = editProblem(wait, answer.edit)
+    if (problem) throw new Refusal('bad-input', problem)
   }
 
   /**
@@ -140,7 +136,7 @@ export class Inbox {
         ...row,
         agentName: agentName(row.agent, { name: row.agentName }),
         remote: Boolean(row.remote),
-        wait: JSON.parse(row.wait ?? INTERRUPTED),
+        wait: row.wait === null ? INTERRUPTED : JSON.parse(row.wait),
       }))
   }
 }

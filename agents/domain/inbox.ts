@@ -1,12 +1,17 @@
-import { isJsonObject, type JsonObject } from './a2a.ts'
-import { messageOf, Refusal } from './refusal.ts'
+import { isJsonObject } from './a2a.ts'
+import { messageOf } from './refusal.ts'
 import { callerNameOf } from './serving.ts'
 import type { RunState, Wait } from './task-state.ts'
 
-export type Need = Wait | { kind: 'interrupted'; question: string }
+export const INTERRUPTED = {
+  kind: 'interrupted',
+  question: 'The program that ran this was closed. Finished steps are kept, and are not paid for again.',
+} as const
+
+export type Need = Wait | typeof INTERRUPTED
 
 /** Something that waits, with all that it takes to show and answer it whichever team is open. */
-export interface InboxItem<Kind extends Need['kind'] = Need['kind']> {
+export interface InboxItem {
   taskId: string
   /** How many answers the task has had. It tells this wait from the task's next one. */
   turn: number
@@ -23,8 +28,10 @@ export interface InboxItem<Kind extends Need['kind'] = Need['kind']> {
   prompt: string
   capNano: number
   since: number
-  wait: Extract<Need, { kind: Kind }>
+  wait: Need
 }
+
+export type ItemOf<Kind extends Need['kind']> = InboxItem & { wait: { kind: Kind } }
 
 /** Who is expected to answer: the person at the workbench, or the outside callers whose runs ask. */
 export type Audience = 'owner' | 'callers'
@@ -46,7 +53,7 @@ export function audienceOf(caller: string, wait: Need): Audience {
   return wait.kind === 'question' && callerNameOf(caller) !== undefined ? 'callers' : 'owner'
 }
 
-export function needs<Kind extends Need['kind']>(item: InboxItem, kind: Kind): item is InboxItem<Kind> {
+export function needs<Kind extends Need['kind']>(item: InboxItem, kind: Kind): item is ItemOf<Kind> {
   return item.wait.kind === kind
 }
 
@@ -64,6 +71,11 @@ export function headlineOf({ agentName, caller, remote, wait }: InboxItem): stri
     case 'interrupted':
       return `${agentName} was interrupted`
   }
+}
+
+/** Says where a credential will be sent. A tool server's secret has no such address, and its question names it. */
+export function credentialLabel({ remote, wait: { origin } }: ItemOf<'credential'>): string {
+  return /^https?:/.test(origin) ? `${remote ? 'Token' : 'Key'} for ${origin}` : 'Secret'
 }
 
 /** Differs for each thing that a task waits for in its life. */
@@ -94,21 +106,33 @@ export function suggestedNano(nowNano: number, neededNano: number): number {
   return Math.ceil((nowNano + neededNano) / 1e9) * 1e9
 }
 
-/** A tool call's arguments, from the JSON that awaits approval or from an edit of it. */
-export function readArguments(json: string): JsonObject | Refusal {
+type Approval = Extract<Wait, { kind: 'approval' }>
+
+export function takesJson({ tool, json }: Approval): boolean {
+  return tool !== undefined || json === true
+}
+
+/** Why this text cannot stand in place of what awaits approval. */
+export function editProblem(wait: Approval, edit: string): string | undefined {
+  if (!takesJson(wait)) return undefined
   try {
-    const value: unknown = JSON.parse(json)
-    return isJsonObject(value) ? value : new Refusal('bad-input', 'The arguments must be a JSON object, in { and }.')
+    const value: unknown = JSON.parse(edit)
+    return wait.tool && !isJsonObject(value) ? 'The arguments must be a JSON object, in { and }.' : undefined
   } catch (error) {
-    return new Refusal('bad-input', `This is not valid JSON: ${messageOf(error)}.`)
+    return `This is not valid JSON: ${messageOf(error)}.`
   }
 }
 
-/** Each argument as a person reads it: a string as itself, anything else as JSON. */
-export function argumentLines(json: string): [name: string, text: string][] {
-  const values = readArguments(json)
-  if (values instanceof Refusal) return [['arguments', json]]
-  return Object.entries(values).map(([name, value]) => [
+/** What an edit starts from. */
+export function editableText(wait: Approval): string {
+  const isJson = takesJson(wait) && !editProblem(wait, wait.output)
+  return isJson ? JSON.stringify(JSON.parse(wait.output), null, 2) : wait.output
+}
+
+/** Each argument of a tool call as a person reads it: a string as itself, anything else as JSON. */
+export function argumentLines(wait: Approval): [name: string, text: string][] {
+  if (editProblem(wait, wait.output)) return [['arguments', wait.output]]
+  return Object.entries(JSON.parse(wait.output)).map(([name, value]) => [
     name,
     typeof value === 'string' ? value : JSON.stringify(value, null, 2),
   ])

@@ -1,21 +1,22 @@
-import { createInterface } from 'node:readline/promises'
 import { Refusal } from '../../agents/domain/refusal.ts'
 import type { LoadedTeam } from '../../agents/domain/team-file.ts'
 import type { Workbench } from '../../agents/workbench.ts'
-import { printable } from './terminal.ts'
+import { ask, mayAsk } from './prompt.ts'
+import { tell } from './terminal.ts'
 
 /** Loads a team that is to run. What needs consent is agreed to by `--trust`, or by a yes at a terminal. */
 export async function loadWithConsent(
   { teams }: Workbench,
   path: string,
   trust: boolean | undefined,
+  options: Parameters<typeof mayAsk>[0] = {},
 ): Promise<LoadedTeam> {
   try {
     return teams.load(path)
   } catch (error) {
     if (!(error instanceof Refusal) || error.code !== 'needs-consent') throw error
     const items = teams.read(path).consent.map(({ text }) => text)
-    if (!trust && !(await confirm(error.message))) {
+    if (!trust && !(mayAsk(options) && (await confirm(error.message)))) {
       throw new Refusal('needs-consent', `${error.message}\nIf you agree, run the command again with --trust.`)
     }
     teams.consent(path, items)
@@ -24,11 +25,6 @@ export async function loadWithConsent(
 }
 
 async function confirm(question: string): Promise<boolean> {
-  if (!process.stdin.isTTY || !process.stderr.isTTY) return false
-  const terminal = createInterface({ input: process.stdin, output: process.stderr })
-  try {
-    return /^y(es)?$/i.test((await terminal.question(`${printable(question)}\nAgree? [y/N] `).catch(() => '')).trim())
-  } finally {
-    terminal.close()
-  }
+  tell(question)
+  return /^y(es)?$/i.test((await ask('Agree? [y/N] ')) ?? '')
 }

@@ -1,10 +1,10 @@
-import { argumentLines, type InboxItem, type Need } from '../../agents/domain/inbox.ts'
+import { argumentLines, editableText, type InboxItem, type Need, takesJson } from '../../agents/domain/inbox.ts'
 import { exactUsd } from '../../agents/domain/money.ts'
 
 /** All that a person must read to answer. */
 export function describeWait(wait: Need): string {
   if (wait.kind !== 'approval') return wait.question
-  const body = wait.tool ? argumentLines(wait.output).map(argumentText) : [wait.output]
+  const body = wait.tool ? argumentLines(wait).map(argumentText) : [editableText(wait)]
   const files = wait.files?.map(({ name }) => `File: ${name}`) ?? []
   return `${wait.question}\n\n${[...body, ...files].join('\n')}`
 }
@@ -29,7 +29,7 @@ export function remedy({ wait, taskId, runId, capNano }: Pick<InboxItem, 'wait' 
   const resume = `switchboard resume ${runId}`
   if (wait.kind === 'question') return [`switchboard answer ${taskId} "your answer"`]
   if (wait.kind === 'approval') {
-    const edit = wait.tool ? 'JSON' : 'TEXT'
+    const edit = takesJson(wait) ? 'JSON' : 'TEXT'
     return [
       `switchboard answer ${taskId} approve [--edit ${edit}]`,
       `switchboard answer ${taskId} refuse [--reason TEXT]`,

@@ -11,6 +11,7 @@ import { registerAppScheme, serveRenderer } from './app-protocol.ts'
 import { pick } from './dialogs.ts'
 import { systemKeychain } from './keychain.ts'
 import { buildMenu } from './menu.ts'
+import { announceInbox } from './notifications.ts'
 import { quitWithWindow } from './quit.ts'
 import { REPORTED_FAILURE } from './runtime.ts'
 import { openWindow } from './window.ts'
@@ -54,6 +55,7 @@ async function start(): Promise<void> {
   const window = openWindow()
   const serving = new Serving(workbench)
   quitWithWindow(window, workbench, serving)
+  announceInbox(window, workbench.inbox)
 
   let startPath = team
   window.webContents.ipc.on('switchboard:port', ({ ports: [port] }) => {

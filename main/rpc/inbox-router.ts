@@ -1,3 +1,23 @@
-export function inboxRouter(..._: unknown[]) {
-  return {}
+import { implement } from '@orpc/server'
+import { Refusal } from '../../agents/domain/refusal.ts'
+import type { Workbench } from '../../agents/workbench.ts'
+import { inboxContract } from './inbox-contract.ts'
+
+export function inboxRouter({ inbox, runs, secrets }: Workbench) {
+  const os = implement(inboxContract)
+  return {
+    counts: os.counts.handler(() => inbox.counts()),
+    list: os.list.handler(({ input }) => inbox.list(input.audience, input.limit)),
+    answer: os.answer.handler(async ({ input }) => {
+      inbox.check(input, input.answer)
+      await runs.answer(input.taskId, input.answer)
+    }),
+    setKey: os.setKey.handler(({ input }) => {
+      const wait = runs.waitOf(input.taskId)
+      if (wait?.kind !== 'credential' || wait.origin !== input.origin)
+        throw new Refusal('not-waiting', 'That key is no longer waited for.')
+      secrets.set(wait.origin, input.key)
+    }),
+    calls: os.calls.handler(({ input }) => inbox.calls(input.teamId)),
+  }
 }

@@ -1,8 +1,11 @@
-import { ArrowUp, MessageSquarePlus, Square } from 'lucide-react'
+import { ArrowUp, Crosshair, MessageSquarePlus, Square } from 'lucide-react'
 import { useEffect, useRef } from 'react'
 import { hasEnded, isPaused } from '../../agents/domain/task-state.ts'
 import { entryOf } from '../../agents/domain/team.ts'
 import { api } from '../api.ts'
+import { AttachButton, AttachedFiles, AttachProblems, attachPasted, useFileDrop } from '../files/attach.tsx'
+import { FILE_LIMIT } from '../files/attachment-store.ts'
+import { Chip } from '../files/file-chips.tsx'
 import { isOutside } from '../serving/owner-waits.ts'
 import { openModelDialog, useSettings } from '../settings/settings-store.ts'
 import { showDialog } from '../team/team-session.ts'
@@ -11,18 +14,19 @@ import { Button } from '../ui/button.tsx'
 import { showError } from '../ui/toast.tsx'
 import { useAgentName } from './agent-names.ts'
 import styles from './composer.module.css'
-import { dismissRefusal, sendPrompt, useComposer } from './composer-store.ts'
+import { aimAtTeam, dismissRefusal, sendPrompt, useComposer } from './composer-store.ts'
 import { Notice } from './notice.tsx'
 import { showRun, useRun } from './run-store.ts'
 import { submitOnEnter } from './submit-on-enter.ts'
 import { ignoreRepeatClick } from './wait-card.tsx'
 
 export function Composer() {
-  const { prompt, starting } = useComposer()
+  const { prompt, starting, alone } = useComposer()
+  const dragging = useFileDrop()
   const runId = useRun(({ run }) => run?.runId)
   // A caller's run is no conversation of the user's, and does not hold up their prompt.
   const state = useRun(({ run }) => (isOutside(run) ? undefined : run?.state))
-  const entry = useAgentName(useTeam(({ doc }) => (doc && entryOf(doc)) ?? ''))
+  const entry = useAgentName(useTeam(({ doc }) => alone ?? (doc && entryOf(doc)) ?? ''))
   const box = useRef<HTMLTextAreaElement>(null)
   const going = state !== undefined && !hasEnded(state)
   const idle = state ? 'Ask a follow-up…' : `Ask ${entry || 'the team'}…`
@@ -36,8 +40,10 @@ export function Composer() {
   return (
     <div className={styles.foot} data-run-panel>
       <Refused />
+      <AttachProblems />
       <form
         className={styles.composer}
+        data-dragging={dragging || undefined}
         // Stop takes the place of Send, under the same pointer.
         onClickCapture={ignoreRepeatClick}
         onSubmit={(event) => {
@@ -45,18 +51,38 @@ export function Composer() {
           if (!going) void sendPrompt(prompt)
         }}
       >
+        {alone !== undefined && (
+          <div className={styles.aim}>
+            <Chip
+              icon={Crosshair}
+              name={`${entry} alone`}
+              removeLabel="Ask the whole team again"
+              onRemove={aimAtTeam}
+            />
+          </div>
+        )}
+        <AttachedFiles className={styles.files} />
         <textarea
           ref={box}
+          data-composer
+          onPaste={attachPasted}
           aria-label="Prompt"
-          placeholder={going ? busy : idle}
+          placeholder={dragging ? `Drop to attach: up to ${FILE_LIMIT} a file` : going ? busy : idle}
           value={prompt}
           onChange={(event) => useComposer.setState({ prompt: event.target.value })}
           onKeyDown={submitOnEnter}
         />
         <div className={styles.actions}>
+          <AttachButton />
           {runId ? (
-            <Button variant="ghost" size="small" icon={MessageSquarePlus} onClick={startAfresh}>
-              New conversation
+            <Button
+              variant="ghost"
+              size="small"
+              icon={MessageSquarePlus}
+              className={styles.afresh}
+              onClick={startAfresh}
+            >
+              <span>New conversation</span>
             </Button>
           ) : (
             <span className={styles.hint}>Shift+Enter for a new line</span>

@@ -1,13 +1,13 @@
 import { memo, useCallback, useState } from 'react'
 import type { RunListing } from '../../agents/domain/reports.ts'
-import { outputText } from '../../agents/domain/run-view.ts'
 import { hasEnded } from '../../agents/domain/task-state.ts'
 import { api } from '../api.ts'
+import { FileChips } from '../files/file-chips.tsx'
+import { hasOutput, Output } from '../files/output.tsx'
 import { Cost } from '../ledger/amount.tsx'
 import { Button } from '../ui/button.tsx'
 import { StateLabel } from '../ui/state.tsx'
 import { LongWords } from './long-words.tsx'
-import { Prose } from './prose.tsx'
 import styles from './run-panel.module.css'
 import { showRun } from './run-store.ts'
 import { useLive } from './use-live.ts'
@@ -51,16 +51,16 @@ function EarlierTurn({ turn }: { turn: RunListing }) {
   const { runId, state } = turn
   const load = useCallback(async () => {
     const run = await api.runs.get({ runId })
-    const root = run.tasks[run.rootTaskId]
-    return (root && (outputText(root) || root.statusText)) ?? ''
+    return run.tasks[run.rootTaskId]
   }, [runId])
-  const { data: answer } = useLive(runId, load, hasEnded(state))
+  const { data: root } = useLive(runId, load, hasEnded(state))
   return (
     <article className={styles.earlier} aria-label="Earlier turn">
       <p className={styles.prompt}>
         <LongWords text={clip(turn.prompt)} />
       </p>
-      {answer && <Prose text={answer} />}
+      <FileChips files={root?.files} />
+      {root && <Output artifacts={root.artifacts} draft={hasOutput(root) ? '' : root.statusText} />}
       <footer className={styles.byline}>
         <span className={styles.facts}>
           <StateLabel state={state} />

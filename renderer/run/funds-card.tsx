@@ -1,38 +1,27 @@
 import { useRef, useState } from 'react'
+import { type ItemOf, suggestedNano } from '../../agents/domain/inbox.ts'
 import { exactUsd } from '../../agents/domain/money.ts'
-import type { TaskView } from '../../agents/domain/run-view.ts'
 import { callerNameOf } from '../../agents/domain/serving.ts'
-import type { Shortfall } from '../../agents/domain/task-state.ts'
+import { agentName } from '../../agents/domain/team.ts'
 import { api } from '../api.ts'
 import { readDollars } from '../ledger/dollars.ts'
-import { topUp } from '../ledger/wallet-store.ts'
 import { useCallers } from '../serving/caller-list.tsx'
 import { saveSettings, useSettings } from '../settings/settings-store.ts'
-import { flushTeam } from '../team/team-store.ts'
+import { flushTeam, useTeam } from '../team/team-store.ts'
 import { Button } from '../ui/button.tsx'
 import { Field, Input } from '../ui/field.tsx'
-import { useAgentName } from './agent-names.ts'
-import { useRun } from './run-store.ts'
 import { useAction } from './use-action.ts'
 import { WaitCard } from './wait-card.tsx'
 import styles from './waits.module.css'
 
-const DOLLAR_NANO = 1e9
-
-interface FundsCardProps {
-  runId: string
-  task: TaskView
-  question: string
-  shortfall: Shortfall
-}
-
-export function FundsCard({ runId, task, question, shortfall }: FundsCardProps) {
+export function FundsCard({ item }: { item: ItemOf<'funds'> }) {
+  const { runId, teamPath: path, capNano: runCapNano } = item
+  const { question, shortfall } = item.wait
   const { scope, agent, neededNano, caller = '' } = shortfall
   const callerName = callerNameOf(caller) ?? caller
   const terms = useCallers().data?.find(({ name, revokedAt }) => name === callerName && revokedAt === null)
-  const runCapNano = useRun(({ run }) => run?.capNano ?? 0)
   const monthlyCapNano = useSettings(({ settings }) => settings?.monthlyCapNano ?? 0)
-  const payer = useAgentName(agent)
+  const payer = agent === item.agent ? item.agentName : agentName(agent)
   const { label, button, nowNano } = {
     wallet: { label: `Add to ${payer}’s wallet ($)`, button: 'Top up and go on', nowNano: 0 },
     run: { label: 'New cap for this run ($)', button: 'Raise and go on', nowNano: runCapNano },
@@ -44,13 +33,14 @@ export function FundsCard({ runId, task, question, shortfall }: FundsCardProps) 
     },
   }[scope]
   const [typed, setTyped] = useState<string>()
-  const amount = typed ?? exactUsd(Math.ceil((nowNano + neededNano) / DOLLAR_NANO) * DOLLAR_NANO)
+  const amount = typed ?? exactUsd(suggestedNano(nowNano, neededNano))
   const { act, busy, failure } = useAction()
   // If the money went in and the resume then failed, another try must not add it again.
   const added = useRef(false)
 
   async function resume(capNano?: number) {
-    await flushTeam()
+    // A budget may just have been raised in the inspector.
+    if (useTeam.getState().file?.path === path) await flushTeam()
     await api.runs.resume({ runId, capNano })
     added.current = false
     setTyped(undefined)
@@ -61,13 +51,14 @@ export function FundsCard({ runId, task, question, shortfall }: FundsCardProps) 
     const nano = readDollars(amount, nowNano + 1)
     if (scope === 'run') return resume(nano)
     if (scope === 'caller') await api.callers.change({ name: callerName, dailyBudgetNano: nano })
-    else await (scope === 'wallet' ? topUp(agent, nano) : saveSettings({ monthlyCapNano: nano }))
+    else if (scope === 'folder') await saveSettings({ monthlyCapNano: nano })
+    else await api.ledger.topUp({ path, agent, amountNano: nano })
     added.current = true
     await resume()
   }
 
   return (
-    <WaitCard task={task} says="is short of funds" failure={failure} onSubmit={() => act(fund)}>
+    <WaitCard item={item} failure={failure} onSubmit={() => act(fund)}>
       <p className={styles.question}>{question}</p>
       <Field label={label}>
         <Input inputMode="decimal" value={amount} onChange={(event) => setTyped(event.target.value)} />

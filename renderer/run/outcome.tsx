@@ -1,4 +1,5 @@
 import { Play } from 'lucide-react'
+import { INTERRUPTED } from '../../agents/domain/inbox.ts'
 import type { RunView } from '../../agents/domain/run-view.ts'
 import { api } from '../api.ts'
 import { Button } from '../ui/button.tsx'
@@ -9,7 +10,6 @@ import { useAction } from './use-action.ts'
 
 /** Why a run did not complete, and the way on where there is one. */
 export function Outcome({ run }: { run: RunView }) {
-  const { act, busy } = useAction()
   const reason = run.tasks[run.rootTaskId]?.statusText
   switch (run.state) {
     case 'failed':
@@ -21,20 +21,24 @@ export function Outcome({ run }: { run: RunView }) {
       )
     case 'canceled':
       return <Notice tone="info">{reason ?? 'Stopped.'}</Notice>
-    case 'interrupted': {
-      const resume = () => act(() => api.runs.resume({ runId: run.runId }).catch(showError))
-      const action = (
-        <Button size="small" variant="primary" icon={Play} disabled={busy} onClick={resume}>
-          Resume
-        </Button>
-      )
-      return (
-        <Notice tone="warn" action={action}>
-          The program that ran this was closed. Finished steps are kept, and are not paid for again.
-        </Notice>
-      )
-    }
+    case 'interrupted':
+      return <Interrupted runId={run.runId} />
     default:
       return null
   }
+}
+
+export function Interrupted({ runId }: { runId: string }) {
+  const { act, busy } = useAction()
+  const resume = () => act(() => api.runs.resume({ runId }).catch(showError))
+  const action = (
+    <Button size="small" variant="primary" icon={Play} disabled={busy} onClick={resume}>
+      Resume
+    </Button>
+  )
+  return (
+    <Notice tone="warn" action={action}>
+      {INTERRUPTED.question}
+    </Notice>
+  )
 }

@@ -1,5 +1,6 @@
 import { useLayoutEffect } from 'react'
 import { type RunView, waitingTasks } from '../../agents/domain/run-view.ts'
+import { FileChips } from '../files/file-chips.tsx'
 import { CallHeading } from '../serving/call-heading.tsx'
 import { Answer } from './answer.tsx'
 import { Composer } from './composer.tsx'
@@ -9,9 +10,9 @@ import { Notice } from './notice.tsx'
 import { Outcome } from './outcome.tsx'
 import styles from './run-panel.module.css'
 import { keepRun, useRun } from './run-store.ts'
+import { RunWaits } from './run-waits.tsx'
 import { TaskTree } from './task-tree.tsx'
 import { useStickToBottom } from './use-stick-to-bottom.ts'
-import { Waits } from './waits.tsx'
 import { Welcome } from './welcome.tsx'
 import { clip } from './wording.ts'
 
@@ -73,8 +74,9 @@ function Turn({ run, waiting }: { run: RunView; waiting: ReturnType<typeof waiti
       <p className={styles.prompt} data-prompt>
         <LongWords text={clip(run.prompt)} />
       </p>
+      <FileChips files={run.tasks[run.rootTaskId]?.files} />
       <TaskTree rootTaskId={run.rootTaskId} />
-      {waiting.length > 0 && <Waits runId={run.runId} waiting={waiting} />}
+      {waiting.length > 0 && <RunWaits run={run} waiting={waiting} />}
       <Answer run={run} />
       {run.notes.length > 0 && (
         <Notice tone="info">{[...new Set(run.notes.map(({ text }) => text))].join('\n')}</Notice>

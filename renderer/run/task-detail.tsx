@@ -1,15 +1,16 @@
-import { outputText, type TaskView } from '../../agents/domain/run-view.ts'
+import type { TaskView } from '../../agents/domain/run-view.ts'
+import { FileChips } from '../files/file-chips.tsx'
+import { hasOutput, Output, OutputActions } from '../files/output.tsx'
 import { Cost } from '../ledger/amount.tsx'
 import { selectTask, showBottomTab } from '../shell/selection.ts'
 import { Button } from '../ui/button.tsx'
 import { formatDuration } from '../ui/duration.ts'
 import { StateLabel } from '../ui/state.tsx'
-import { Prose } from './prose.tsx'
 import styles from './task-tree.module.css'
 import { countOf } from './wording.ts'
 
 export function TaskDetail({ task }: { task: TaskView }) {
-  const output = outputText(task)
+  const output = hasOutput(task)
   function showEnvelopes() {
     selectTask(task.id, task.agent)
     showBottomTab('wire')
@@ -25,11 +26,13 @@ export function TaskDetail({ task }: { task: TaskView }) {
       {task.statusText && <p className={styles.text}>{task.statusText}</p>}
       <p className={styles.label}>Request</p>
       <p className={styles.text}>{task.request}</p>
+      <FileChips files={task.files} />
       {task.steps.length > 0 && <p className={styles.label}>Steps</p>}
       {task.steps.map((step, index) => (
         <div key={index} className={styles.line}>
-          <span className={styles.request}>
+          <span className={styles.text}>
             {step.kind} · {step.label}
+            {step.detail && ` · ${step.detail}`}
           </span>
           <span className={styles.time}>{formatDuration(step.durationMs)}</span>
         </div>
@@ -52,8 +55,11 @@ export function TaskDetail({ task }: { task: TaskView }) {
       ))}
       {(output || task.draft) && (
         <>
-          <p className={styles.label}>{output ? 'Output' : 'Draft'}</p>
-          <Prose text={output || task.draft} streaming={task.state === 'working'} />
+          <div className={styles.line}>
+            <p className={styles.label}>{output ? 'Output' : 'Draft'}</p>
+            <OutputActions what="the output" artifacts={task.artifacts} draft={task.draft} />
+          </div>
+          <Output artifacts={task.artifacts} draft={task.draft} streaming={task.state === 'working'} />
         </>
       )}
     </div>

@@ -1,3 +1,4 @@
+import { Paperclip, Wrench } from 'lucide-react'
 import { memo, useEffect, useState } from 'react'
 import { formatClaims } from '../../agents/domain/cost.ts'
 import type { TaskView } from '../../agents/domain/run-view.ts'
@@ -11,7 +12,7 @@ import { useAgentName } from './agent-names.ts'
 import { useRun } from './run-store.ts'
 import { TaskDetail } from './task-detail.tsx'
 import styles from './task-tree.module.css'
-import { formatCount } from './wording.ts'
+import { countOf, formatCount } from './wording.ts'
 
 /** A wide fan-out must not push the waits and the answer out of reach. */
 const FIRST_CHILDREN = 12
@@ -30,13 +31,17 @@ const TaskBranch = memo(function TaskBranch({ id }: { id: string }) {
   const [open, setOpen] = useState(false)
   const [shown, setShown] = useState(FIRST_CHILDREN)
   if (!task) return null
-  const hidden = task.children.length - shown
+  const tools = task.steps.filter(({ kind }) => kind === 'tool')
+  const hidden = Math.max(0, task.children.length - shown) + Math.max(0, tools.length - shown)
   return (
     <li>
       <TaskRow task={task} open={open} onToggle={() => setOpen(!open)} />
       {open ? <TaskDetail task={task} /> : <Reason task={task} />}
-      {task.children.length > 0 && (
+      {task.children.length + tools.length > 0 && (
         <ul className={styles.children}>
+          {tools.slice(0, shown).map((step, index) => (
+            <ToolStep key={index} step={step} />
+          ))}
           {task.children.slice(0, shown).map((child) => (
             <TaskBranch key={child} id={child} />
           ))}
@@ -53,6 +58,17 @@ const TaskBranch = memo(function TaskBranch({ id }: { id: string }) {
     </li>
   )
 })
+
+function ToolStep({ step: { label, detail, durationMs } }: { step: TaskView['steps'][number] }) {
+  const words = detail ? `${label} · ${detail}` : label
+  return (
+    <li className={styles.step} title={words}>
+      <Wrench size={12} aria-hidden />
+      <span className={styles.request}>{words}</span>
+      <span className={styles.time}>{formatDuration(durationMs)}</span>
+    </li>
+  )
+}
 
 function TaskRow({ task, open, onToggle }: { task: TaskView; open: boolean; onToggle: () => void }) {
   const name = useAgentName(task.agent)
@@ -76,6 +92,14 @@ function TaskRow({ task, open, onToggle }: { task: TaskView; open: boolean; onTo
       <StateIcon state={state} />
       <span className={styles.name}>{name}</span>
       <span className={styles.request}>{task.parentId && task.request.slice(0, 200)}</span>
+      {task.files && (
+        <Paperclip
+          size={12}
+          className={styles.clip}
+          role="img"
+          aria-label={`with ${countOf(task.files.length, 'file')}`}
+        />
+      )}
       {task.total.calls > 0 && (
         <span className={styles.cost}>
           <Cost of={task.own} />

@@ -1,15 +1,13 @@
 import type { MouseEvent, ReactNode } from 'react'
-import type { TaskView } from '../../agents/domain/run-view.ts'
+import { headlineOf, type InboxItem } from '../../agents/domain/inbox.ts'
 import { selectTask, useSelection } from '../shell/selection.ts'
-import { useAgentName } from './agent-names.ts'
 import { Notice } from './notice.tsx'
+import { useRun } from './run-store.ts'
 import type { Failure } from './use-action.ts'
 import styles from './waits.module.css'
 
 interface WaitCardProps {
-  task: TaskView
-  /** Follows the agent's name in the heading. */
-  says: string
+  item: InboxItem
   failure?: Failure
   onSubmit: () => void
   children: ReactNode
@@ -22,9 +20,10 @@ export function ignoreRepeatClick(event: MouseEvent): void {
   event.stopPropagation()
 }
 
-export function WaitCard({ task, says, failure, onSubmit, children }: WaitCardProps) {
-  const title = `${useAgentName(task.agent)} ${says}`
-  const selected = useSelection(({ taskId }) => taskId === task.id)
+export function WaitCard({ item, failure, onSubmit, children }: WaitCardProps) {
+  const title = headlineOf(item)
+  const onShow = useRun(({ run }) => run?.runId === item.runId)
+  const selected = useSelection(({ taskId }) => taskId === item.taskId)
   return (
     <form
       className={styles.card}
@@ -36,9 +35,13 @@ export function WaitCard({ task, says, failure, onSubmit, children }: WaitCardPr
         onSubmit()
       }}
     >
-      <button type="button" className={styles.title} onClick={() => selectTask(task.id, task.agent)}>
-        {title}
-      </button>
+      {onShow ? (
+        <button type="button" className={styles.title} onClick={() => selectTask(item.taskId, item.agent)}>
+          {title}
+        </button>
+      ) : (
+        <p className={styles.title}>{title}</p>
+      )}
       {children}
       {failure && <Notice tone="danger">{failure.message}</Notice>}
     </form>

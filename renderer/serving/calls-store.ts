@@ -1,4 +1,5 @@
 import { create } from 'zustand'
+import type { Call } from '../../agents/domain/inbox.ts'
 import type { RunView } from '../../agents/domain/run-view.ts'
 import { api } from '../api.ts'
 import { onChanges } from '../run/changes.ts'
@@ -8,7 +9,6 @@ import { coalesce, pause } from '../run/keep-listening.ts'
 import { offerRun, useRun } from '../run/run-store.ts'
 import { useSelection } from '../shell/selection.ts'
 import { isSameValue } from '../team/fields.ts'
-import { type Call, CallWatch } from './call-watch.ts'
 
 const ROUND_MS = 700
 const CALLERS_SHOWN = 5
@@ -23,27 +23,21 @@ interface CallsState {
 
 export const useCalls = create<CallsState>(() => ({ latest: [], open: [], live: null }))
 
-let watch: CallWatch | undefined
+let watchedTeamId: string | null = null
 let since = 0
-let changed = false
 let following: Following | undefined
 
 const refresh = coalesce(async () => {
-  const current = watch
-  if (!current) return
-  const news = changed
-  changed = false
-  await current.round(news)
-  if (current !== watch) return
-  const open = [...current.open.values()]
-  const latest = [...current.latest.values()]
+  const teamId = watchedTeamId
+  if (teamId === null) return
+  const { open, latest: ofEachCaller } = await api.inbox.calls({ teamId })
+  if (teamId !== watchedTeamId) return
+  const latest = ofEachCaller
     .filter((call) => call.startedAt >= since || open.some(({ caller }) => caller === call.caller))
-    .sort((a, b) => b.startedAt - a.startedAt)
     .slice(0, CALLERS_SHOWN)
   if (!isSameValue({ ...useCalls.getState(), live: null }, { latest, open, live: null }))
     useCalls.setState({ latest, open })
   if (latest[0]) feature(latest[0].runId)
-  if (current.isBehind) refresh()
   await pause(ROUND_MS)
 })
 
@@ -68,22 +62,17 @@ function isUserBusy(): boolean {
   return document.hasFocus() && document.querySelector(inUse.join()) !== null
 }
 
-function noteChange(): void {
-  changed = true
-  refresh()
-}
-
 function watchTeam(): void {
   const { teamId } = useRun.getState()
-  if (teamId === (watch?.teamId ?? null)) return
+  if (teamId === watchedTeamId) return
   following?.stop.abort()
   following = undefined
   since = Date.now()
-  watch = teamId === null ? undefined : new CallWatch(api.runs, teamId)
+  watchedTeamId = teamId
   useCalls.setState(useCalls.getInitialState())
-  noteChange()
+  refresh()
 }
 
 useRun.subscribe(watchTeam)
-onChanges(noteChange)
+onChanges(refresh)
 watchTeam()

@@ -1,8 +1,8 @@
 import { Check, ChevronDown, FolderOpen, ListX, Plus, Redo2, Settings2, Undo2 } from 'lucide-react'
 import { useStore } from 'zustand'
+import { InboxButton } from '../inbox/inbox-button.tsx'
 import { RunMeter } from '../run/run-meter.tsx'
 import { ServingSwitch } from '../serving/serving-switch.tsx'
-import { WaitingCalls } from '../serving/waiting-calls.tsx'
 import { ModelsButton } from '../settings/settings-dialogs.tsx'
 import { chooseTeamFile, forgetTeam, openTeam, showDialog, useSession } from '../team/team-session.ts'
 import { isEditable, isUnsaved, travel, useTeam } from '../team/team-store.ts'
@@ -31,8 +31,8 @@ export function TopBar() {
       </div>
       <SaveStatus />
       <ServingSwitch />
-      <WaitingCalls />
       <RunMeter />
+      <InboxButton />
       <ModelsButton />
     </header>
   )

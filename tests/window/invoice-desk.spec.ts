@@ -17,8 +17,9 @@ test('on a first start the invoice desk chases invoices, a person judges each re
 
   page = await app.restart()
   await showTab(page, 'History')
-  await button(page, '3 waiting').click()
-  await expect(button(approvals(page).first(), 'Approve')).toBeFocused()
+  await button(page, 'Inbox 3').click()
+  await button(page, 'Open run').click()
+  await expect(page.getByRole('dialog')).toBeHidden()
 
   // The next card slides under the pointer, and must not take the second click.
   await button(approvals(page).filter({ hasText: 'Tidewater Freight' }), 'Approve').dblclick({ delay: 100 })

@@ -46,7 +46,7 @@ test('two questions answered in place, in reverse order, each reach their own ag
   })
   const page = await openTeam(app, server, PAIR)
   await send(page, 'go')
-  await expect(button(page, '2 waiting')).toBeVisible()
+  await expect(button(page, 'Inbox 2')).toBeVisible()
   for (const [name, edition] of [
     ['West', 'second'],
     ['East', 'first'],
@@ -123,7 +123,7 @@ test('a task goes on once each limit that it is short of has been raised', async
 test('a top-up from the ledger wakes the task that waits for it', async ({ app, serve }) => {
   const page = await openTeam(app, await serve(() => ({ text: 'Paid for' })), { writer: { wallet: { budget: 0 } } })
   await send(page, 'go')
-  await expect(button(page, '1 waiting')).toBeVisible()
+  await expect(button(page, 'Inbox 1')).toBeVisible()
   await button(page, 'Top up Writer').click()
   await button(page.getByRole('dialog'), 'Top up').click()
   await expect(answer(page)).toContainText('Paid for')
