@@ -110,6 +110,7 @@ function objectShape(node: JsonObject, walk: Walk, depth: number): Shape {
   const required = listOf(node.required)
   const isOptional = (key: string) => !required.includes(key)
   const given = Object.entries(objectOf(node.properties))
+  for (const key of required) if (!given.some(([name]) => name === key)) given.push([String(key), {}])
   const fields = new Map(
     given
       .toSorted(([a], [b]) => Number(isOptional(a)) - Number(isOptional(b)))

@@ -8,6 +8,7 @@ import {
   resolveChatWrapper,
 } from 'node-llama-cpp'
 import { messageOf, Refusal } from '../domain/refusal.ts'
+import { checkHeader } from './gguf-header.ts'
 import type { Source } from './model-protocol.ts'
 
 export interface Loaded {
@@ -35,6 +36,7 @@ export async function loadModel({ file, maxContextTokens }: Source): Promise<Loa
   llama.maxThreads = Math.min(llama.cpuMathCores, availableParallelism())
   complaint = undefined
   try {
+    await checkHeader(file)
     const model = await llama.loadModel({
       modelPath: file,
       gpuLayers: { fitContext: { contextSize: maxContextTokens } },
