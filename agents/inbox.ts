@@ -17,10 +17,12 @@ const FOR_CALLERS = `(caller glob 'caller:*' and wait ->> 'kind' = 'question')`
 const answersOf = (taskId: string) =>
   `(select count(*) from journal where task_id = ${taskId} and step_key is not null and fact ->> 'kind' = 'answer')`
 
+const ofAgent = (field: string) => `v.team ->> ('$.agents.' || json_quote(t.agent) || '.${field}')`
+
 const itemsOf = (waiting: string) => `with waiting (id, since, interrupted) as (${waiting})
   select t.id as taskId, ${answersOf('t.id')} as turn, r.id as runId, r.team_id as teamId, v.team ->> 'name' as teamName,
-    v.path as teamPath, t.agent, v.team -> 'agents' -> json_quote(t.agent) ->> 'name' as agentName,
-    v.team -> 'agents' -> json_quote(t.agent) ->> 'url' is not null as remote, r.caller,
+    v.path as teamPath, t.agent, ${ofAgent('name')} as agentName,
+    ${ofAgent('url')} is not null as remote, r.caller,
     substr(r.prompt, 1, 300) as prompt, r.cap_nano as capNano, w.since, iif(w.interrupted, null, t.wait) as wait
   from waiting w cross join tasks t on t.id = w.id cross join runs r on r.id = t.run_id
     cross join team_versions v on v.hash = r.team_hash
