@@ -75,7 +75,7 @@ export function OutputDialog({ id, agent, onClose }: AgentProps & { onClose: () 
   return (
     <Dialog
       title="Structured output"
-      description="The agent answers with data of this shape. A “then” edge can branch on a field, or run for each item of a list."
+      description="The agent answers with data of this shape. Edges can branch on a field, or fan out over a list."
       widthPx={720}
       footer={footer}
       onClose={onClose}

@@ -1,4 +1,4 @@
-import { FileCode, FileSearch, KeyRound, type LucideIcon, ShieldAlert, Terminal } from 'lucide-react'
+import { FileCode, FileSearch, KeyRound, type LucideIcon, Terminal } from 'lucide-react'
 import { useState } from 'react'
 import type { ConsentItem } from '../../agents/domain/team-file.ts'
 import { agree, showDialog } from '../team/team-session.ts'
@@ -10,10 +10,10 @@ import styles from './consent-dialog.module.css'
 
 /** The gravest first. */
 const KINDS: Record<ConsentItem['kind'], { icon: LucideIcon; title: string; risk: string }> = {
-  command: { icon: Terminal, title: 'Start programs', risk: 'They run with your rights on this computer.' },
+  command: { icon: Terminal, title: 'Start programs and call their tools', risk: 'They act with your rights.' },
   module: { icon: FileCode, title: 'Load code', risk: 'It runs with your rights on this computer.' },
-  key: { icon: KeyRound, title: 'Use your keys', risk: 'Whoever gets a key can use it.' },
-  read: { icon: FileSearch, title: 'Reach your files', risk: 'What an agent reads may be sent to its model.' },
+  key: { icon: KeyRound, title: 'Send keys and data', risk: 'Check who gets each.' },
+  read: { icon: FileSearch, title: 'Reach files and web pages', risk: 'What an agent reads may be sent to its model.' },
 }
 
 const close = () => showDialog(null)
@@ -32,7 +32,11 @@ export function ConsentDialog() {
       </Button>
     </>
   )
-  const groups = Map.groupBy(file.consent, ({ kind }) => kind as string)
+  const rank = ({ kind }: ConsentItem) => Object.keys(KINDS).indexOf(kind)
+  const groups = Map.groupBy(
+    file.consent.toSorted((a, b) => rank(a) - rank(b)),
+    ({ kind }) => kind,
+  )
   return (
     <Dialog
       title={`Allow “${file.doc?.name}” to do this?`}
@@ -43,23 +47,21 @@ export function ConsentDialog() {
     >
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a long list must be scrollable from the keyboard */}
       <div className={styles.groups} tabIndex={0}>
-        {Object.entries(KINDS).map(([kind, { icon: Icon, title, risk }]) => {
-          const items = groups.get(kind)
+        {[...groups].map(([kind, items]) => {
+          const { icon: Icon, title, risk } = KINDS[kind]
           return (
-            items && (
-              <section key={kind} aria-label={title}>
-                <div className={styles.head}>
-                  <Icon size={15} aria-hidden />
-                  <h3>{title}</h3>
-                  {risk}
-                </div>
-                <ul>
-                  {items.map(({ text }) => (
-                    <li key={text}>{text}</li>
-                  ))}
-                </ul>
-              </section>
-            )
+            <section key={kind} aria-label={title}>
+              <div className={styles.head}>
+                <Icon size={15} aria-hidden />
+                <h3>{title}</h3>
+                {risk}
+              </div>
+              <ul>
+                {items.map(({ text }) => (
+                  <li key={text}>{text}</li>
+                ))}
+              </ul>
+            </section>
           )
         })}
       </div>

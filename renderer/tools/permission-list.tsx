@@ -1,6 +1,7 @@
 import { useId, useState } from 'react'
 import {
   type OperationView,
+  OTHERS,
   PERMISSIONS,
   type Permission,
   permissionOf,
@@ -27,6 +28,13 @@ export function PermissionList({ spec, operations, onChange }: PermissionListPro
   const [filter, setFilter] = useState('')
   const wanted = filter.trim().toLowerCase()
   const shown = operations.filter(({ name, description }) => `${name} ${description}`.toLowerCase().includes(wanted))
+
+  function setShown(permission: Permission) {
+    // Holding back all of a server's tools also covers those that it adds later. Allowing all does not.
+    const others = wanted || permission === 'allow' ? [] : [OTHERS]
+    onChange(Object.fromEntries([...others, ...shown.map(({ name }) => name)].map((name) => [name, permission])))
+  }
+
   return (
     <>
       {operations.length > MANY && (
@@ -40,11 +48,7 @@ export function PermissionList({ spec, operations, onChange }: PermissionListPro
           />
           <span className={styles.note}>Set {wanted ? 'these' : 'all'} to</span>
           {PERMISSIONS.map((permission) => (
-            <Button
-              key={permission}
-              size="small"
-              onClick={() => onChange(Object.fromEntries(shown.map(({ name }) => [name, permission])))}
-            >
+            <Button key={permission} size="small" onClick={() => setShown(permission)}>
               {LABELS[permission]}
             </Button>
           ))}

@@ -8,7 +8,7 @@ export type PlainTool = Exclude<ToolConfig, { kind: 'mcp' }>
 export type PlainKind = Exclude<ToolKind, 'mcp'>
 
 const ABOUT: Record<string, string> = {
-  'tavily.search': 'Sends queries to Tavily. Each costs credits, which the ledger records.',
+  'tavily.search': 'Each query costs credits, which the ledger records.',
   'searxng.search': 'Sends queries to this address.',
   'fetch.fetch': 'Reads a public page as text. Private addresses are refused.',
   'folder.list': 'Lists its files and folders.',

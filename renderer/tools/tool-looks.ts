@@ -1,5 +1,5 @@
 import { FileDown, Folder, type LucideIcon, Plug, TextSearch } from 'lucide-react'
-import type { ToolConfig, ToolKind, ToolOf } from '../../agents/domain/tool-spec.ts'
+import { permissionOf, type ToolConfig, type ToolKind, type ToolOf } from '../../agents/domain/tool-spec.ts'
 
 export const TOOL_ICONS: Record<ToolKind, LucideIcon> = {
   mcp: Plug,
@@ -35,6 +35,6 @@ export function describeTool(spec: ToolConfig): string {
     case 'fetch':
       return 'Public web pages'
     case 'folder':
-      return visible(spec.path)
+      return `${permissionOf(spec, 'write', true) === 'off' ? 'Reads' : 'Reads and writes'} ${visible(spec.path)}`
   }
 }
