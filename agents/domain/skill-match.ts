@@ -41,9 +41,17 @@ export function skillInputs(skill: Skill): string[] {
 
 /** The inputs that its template or SQL cannot do without. */
 export function handlerInputs(skill: Skill): string[] {
-  const paths = [...(skill.reply ?? '').matchAll(TEMPLATE_PLACEHOLDER)].map(([, path = '']) => path.trim())
+  const templates = textsIn([skill.reply, typeof skill.tool === 'object' && skill.tool.args])
+  const paths = templates
+    .flatMap((text) => [...text.matchAll(TEMPLATE_PLACEHOLDER)])
+    .map(([, path = '']) => path.trim())
   const parameters = sqlTokens(skill.query?.sql ?? '').filter((token) => /^[:@$]./.test(token))
   return [...new Set([...paths.map((path) => path.replace(/\..*/s, '')), ...parameters.map((name) => name.slice(1))])]
+}
+
+function textsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value]
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(textsIn) : []
 }
 
 export function describeSkills(skills: Skill[]): string[] {

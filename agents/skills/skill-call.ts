@@ -1,14 +1,6 @@
 import type { Part } from '../domain/a2a.ts'
 import { Refusal } from '../domain/refusal.ts'
-import type {
-  ChunkOptions,
-  ModuleWork,
-  QueryWork,
-  Report,
-  Request,
-  SkillArtifact,
-  ToProcess,
-} from './skill-protocol.ts'
+import type { ChunkOptions, Report, Request, SkillArtifact, ToProcess, Work } from './skill-protocol.ts'
 
 /** What a module can do to its task. When the task pauses, `ask` and `delegate` never settle. */
 export interface SkillHost {
@@ -20,7 +12,7 @@ export interface SkillHost {
 
 interface Order {
   skillId: string
-  work: QueryWork | ModuleWork
+  work: Work
   timeoutSeconds: number
 }
 
@@ -34,7 +26,7 @@ export interface Line {
 /** One run of a handler, as the engine sees it: passes reports to the host, and times the silences. */
 export class SkillCall {
   readonly order: Order
-  readonly #host: SkillHost
+  readonly #host: SkillHost | undefined
   readonly #signal: AbortSignal
   readonly #outcome = Promise.withResolvers<Part[]>()
   readonly result = this.#outcome.promise
@@ -44,7 +36,8 @@ export class SkillCall {
   #openRequests = 0
   hasEnded = false
 
-  constructor(order: Order, host: SkillHost, signal: AbortSignal) {
+  /** Only a module needs a `host`. */
+  constructor(order: Order, host: SkillHost | undefined, signal: AbortSignal) {
     this.order = order
     this.#host = host
     this.#signal = signal
@@ -58,8 +51,8 @@ export class SkillCall {
   hear(report: Report): void {
     if (this.hasEnded) return
     try {
-      if (report.type === 'write') this.#host.write(report.text)
-      else if (report.type === 'artifact') this.#host.artifact(report.artifact, report.options)
+      if (report.type === 'write') this.#host?.write(report.text)
+      else if (report.type === 'artifact') this.#host?.artifact(report.artifact, report.options)
       else if (report.type === 'ask' || report.type === 'delegate') void this.#serve(report)
       else if (report.type === 'refused') this.fail(new Refusal(report.code, report.message), 'finished')
       else if (report.type === 'done') {
@@ -90,6 +83,7 @@ export class SkillCall {
 
   async #serve(asked: Request & { request: number }): Promise<void> {
     const { request } = asked
+    if (!this.#host) return
     this.#openRequests += 1
     try {
       const parts =

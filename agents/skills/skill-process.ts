@@ -1,7 +1,7 @@
 /** The entry of a skill's child process. It loads as little as it can, since a command's first run waits for it. */
 import { messageOf } from '../domain/refusal.ts'
 import { ModuleCall, watchImports } from './module-call.ts'
-import type { FromProcess, QueryWork, Report, ToProcess } from './skill-protocol.ts'
+import type { DocumentWork, FromProcess, QueryWork, Report, ToProcess } from './skill-protocol.ts'
 import { endProcess, startWatchdog } from './watchdog.ts'
 
 const calls = new Map<number, ModuleCall>()
@@ -27,7 +27,7 @@ process.on('message', (message: ToProcess) => {
     const running = calls.get(call)
     if (running) running.abort()
     else report({ type: 'dropped' })
-  } else if (message.work.kind === 'query') void answerQuery(message.work).then(report)
+  } else if (message.work.kind !== 'module') void answer(message.work).then(report)
   else {
     if (!isWatchingImports) watchImports((file, stamp) => send({ type: 'loaded', file, stamp }))
     isWatchingImports = true
@@ -38,8 +38,12 @@ process.on('message', (message: ToProcess) => {
 })
 send({ type: 'ready' })
 
-async function answerQuery(work: QueryWork): Promise<Report> {
+async function answer(work: QueryWork | DocumentWork): Promise<Report> {
   try {
+    if (work.kind === 'document') {
+      const { readDocument } = await import('./read-document.ts')
+      return { type: 'done', parts: [{ data: await readDocument(work) }] }
+    }
     const { runQuery } = await import('./run-query.ts')
     return { type: 'done', parts: runQuery(work) }
   } catch (error) {

@@ -21,6 +21,15 @@ export interface ChunkOptions {
 /** Paths here are absolute. */
 export type QueryWork = { kind: 'query'; tables: Record<string, string>; sql: string; input: JsonObject }
 export type ModuleWork = { kind: 'module'; file: string; input: JsonObject; message: Message }
+/** A file or page to turn into text. `url` is what its links are relative to. */
+export type DocumentWork = {
+  kind: 'document'
+  format: 'pdf' | 'docx' | 'html'
+  base64: string
+  charset?: string
+  url?: string
+}
+export type Work = QueryWork | ModuleWork | DocumentWork
 
 export type Request = { type: 'ask'; question: string } | { type: 'delegate'; agent: string; message: string | Part[] }
 
@@ -42,7 +51,7 @@ export type FromProcess =
   | { type: 'crashed'; message: string }
 
 export type ToProcess = { call: number } & (
-  | { type: 'start'; work: QueryWork | ModuleWork }
+  | { type: 'start'; work: Work }
   | { type: 'reply'; request: number; parts?: Part[]; error?: string }
   | { type: 'abort' }
 )

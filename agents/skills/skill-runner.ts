@@ -1,10 +1,11 @@
+import { tmpdir } from 'node:os'
 import { resolve } from 'node:path'
 import type { JsonObject, Message, Part } from '../domain/a2a.ts'
 import { Refusal } from '../domain/refusal.ts'
 import type { Skill } from '../domain/team.ts'
 import { fillTemplate } from './fill-template.ts'
 import { SkillCall, type SkillHost } from './skill-call.ts'
-import type { ModuleWork, QueryWork } from './skill-protocol.ts'
+import type { DocumentWork, ModuleWork, QueryWork } from './skill-protocol.ts'
 import { type SkillLaunch, WarmProcess } from './warm-process.ts'
 
 export type { SkillHost, SkillLaunch }
@@ -45,23 +46,34 @@ export class SkillRunner {
     const key = JSON.stringify([dir, skill.id, skill.module, skill.query])
     const timeoutSeconds = skill.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS
     const call = new SkillCall({ skillId: skill.id, work, timeoutSeconds }, host, signal)
-    // Queries take turns, so that each one's time is its own. Modules wait only to learn if their process is stuck.
-    const turn = Promise.resolve(this.#turns.get(key))
-      .then(async () => {
-        await this.#current.get(key)?.dropsSettled()
-        if (call.hasEnded) return
-        this.#processFor(key, dir).start(call)
-        if (work.kind === 'query') await Promise.allSettled([call.result])
-      })
-      .catch((error) => call.fail(error))
-      .finally(() => this.#turns.get(key) === turn && this.#turns.delete(key))
-    this.#turns.set(key, turn)
-    return { parts: await call.result }
+    return { parts: await this.#start(key, dir, call) }
+  }
+
+  /** Turns a document into text, in a process that all documents share. Rejects as `run` does. */
+  async convert(work: DocumentWork, signal: AbortSignal): Promise<Part[]> {
+    signal.throwIfAborted()
+    const order = { skillId: work.format, work, timeoutSeconds: DEFAULT_TIMEOUT_SECONDS }
+    return this.#start('documents', tmpdir(), new SkillCall(order, undefined, signal))
   }
 
   close(): void {
     this.#isClosed = true
     for (const process of this.#alive) process.kill('was stopped because Switchboard closed')
+  }
+
+  #start(key: string, dir: string, call: SkillCall): Promise<Part[]> {
+    // Queries and documents take turns, so that each one's time is its own. Modules wait only to learn if their process is stuck.
+    const turn = Promise.resolve(this.#turns.get(key))
+      .then(async () => {
+        await this.#current.get(key)?.dropsSettled()
+        if (call.hasEnded) return
+        this.#processFor(key, dir).start(call)
+        if (call.order.work.kind !== 'module') await Promise.allSettled([call.result])
+      })
+      .catch((error) => call.fail(error))
+      .finally(() => this.#turns.get(key) === turn && this.#turns.delete(key))
+    this.#turns.set(key, turn)
+    return call.result
   }
 
   #processFor(key: string, dir: string): WarmProcess {
@@ -81,10 +93,7 @@ export class SkillRunner {
 
 function workOf({ skill, input, message, dir }: SkillJob): QueryWork | ModuleWork {
   if (skill.module) return { kind: 'module', file: resolve(dir, skill.module), input, message }
-  if (!skill.query) {
-    const remedy = 'Give it a reply, query or module handler.'
-    throw new Refusal('unsupported', `The skill "${skill.id}" calls a tool, which this version cannot do. ${remedy}`)
-  }
+  if (!skill.query) throw new Error(`The skill "${skill.id}" has no handler that runs in a process`)
   const tables = Object.entries(skill.query.tables).map(([name, file]) => [name, resolve(dir, file)])
   return { kind: 'query', tables: Object.fromEntries(tables), sql: skill.query.sql, input }
 }

@@ -65,8 +65,8 @@ export class WarmProcess {
       reply: (reply) => this.#send({ type: 'reply', call: id, ...reply }),
       hangUp: (reason) => {
         this.#calls.delete(id)
-        // SQLite cannot be interrupted from outside.
-        if (reason === 'timed-out' || (reason === 'abandoned' && call.order.work.kind === 'query'))
+        // Neither SQLite nor a parser can be interrupted from outside.
+        if (reason === 'timed-out' || (reason === 'abandoned' && call.order.work.kind !== 'module'))
           this.#isRetired = true
         if (reason !== 'finished') this.#drop(id)
         this.#review()

@@ -6,6 +6,13 @@ export interface Keychain {
   decrypt(sealed: Buffer): string
 }
 
+/** Starts the address of one secret of one MCP server. A server may have several, and a command has no origin. */
+export const SERVER_SLOT = 'mcp:'
+
+function originOf(address: string): string {
+  return address.startsWith(SERVER_SLOT) ? address : new URL(address).origin
+}
+
 /** Keys, each tied to the origin that it was entered for. Without a keychain they last as long as the process. */
 export class Secrets {
   readonly #store: Store
@@ -25,7 +32,7 @@ export class Secrets {
 
   /** An empty key removes it. */
   set(address: string, key: string): void {
-    const { origin } = new URL(address)
+    const origin = originOf(address)
     const secret = key.trim()
     this.#store.write(() => {
       this.#store.sql('delete from secrets where origin = ?').run(origin)
@@ -41,7 +48,7 @@ export class Secrets {
   get(address: string, envName?: string): string | undefined {
     const fromEnv = envName && this.#env[envName]?.trim()
     if (fromEnv) return fromEnv
-    const { origin } = new URL(address)
+    const origin = originOf(address)
     if (!this.#known.has(origin)) this.#unseal(origin)
     return this.#known.get(origin)
   }

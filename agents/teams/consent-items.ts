@@ -1,9 +1,11 @@
-import { realpathSync } from 'node:fs'
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
+import { dirname, resolve } from 'node:path'
+import { referencesOf } from '../domain/mcp-secrets.ts'
 import type { ModelSpec } from '../domain/model-spec.ts'
 import { addressOf } from '../domain/remote.ts'
 import type { Team } from '../domain/team.ts'
 import type { ConsentItem } from '../domain/team-file.ts'
+import { OTHERS, permissionOf, TAVILY, type ToolConfig, type ToolOf } from '../domain/tool-spec.ts'
+import { isInside, realPath } from './real-path.ts'
 import { skillFiles } from './skill-files.ts'
 
 /** Each provider's own address, and the variables that usually hold its key. */
@@ -11,32 +13,18 @@ const HOMES: Partial<Record<ModelSpec['provider'] | 'tavily', { origin: string; 
   openai: { origin: 'https://api.openai.com', variables: ['OPENAI_API_KEY'] },
   anthropic: { origin: 'https://api.anthropic.com', variables: ['ANTHROPIC_API_KEY'] },
   google: { origin: 'https://generativelanguage.googleapis.com', variables: ['GEMINI_API_KEY', 'GOOGLE_API_KEY'] },
-  tavily: { origin: 'https://api.tavily.com', variables: ['TAVILY_API_KEY'] },
+  tavily: { origin: TAVILY.address, variables: [TAVILY.keyEnv] },
 }
 
 /** All that the team at `path` may not do until the user agrees, each thing once. */
 export function consentItems(team: Team, path: string): ConsentItem[] {
-  const dir = realPath(dirname(resolve(path)))
-  const target = (file: string) => realPath(resolve(dirname(path), file))
-  const read = (what: string, file: string): ConsentItem[] => {
-    const route = relative(dir, target(file))
-    const isOutside = route.split(sep)[0] === '..' || isAbsolute(route)
-    return isOutside
-      ? [{ kind: 'read', text: `Read the ${what} ${quoted(target(file))}, outside the team's folder` }]
-      : []
-  }
+  const read = (what: string, file: string) => readOutside(what, file, path)
   const items = [
     ...skillFiles(team).flatMap(({ kind, file }): ConsentItem[] =>
-      kind === 'table' ? read('file', file) : [{ kind, text: `Run the code in ${quoted(target(file))}` }],
+      kind === 'table' ? read('file', file) : [{ kind, text: `Run the code in ${quoted(targetOf(file, path))}` }],
     ),
-    ...Object.values(team.tools).flatMap((tool): ConsentItem[] => {
-      if (tool.kind === 'folder') return read('folder', tool.path)
-      if (tool.kind === 'tavily') return sendKey(tool.apiKeyEnv, HOMES.tavily?.origin)
-      if (tool.kind !== 'mcp' || tool.command === undefined) return []
-      return [
-        { kind: 'command', text: `Start the command ${[tool.command, ...(tool.args ?? [])].map(String).map(quoted).join(' ')}` },
-      ]
-    }),
+    ...Object.values(team.tools).flatMap((tool) => toolConsentItems(tool, path)),
+    ...Object.values(team.models).flatMap(({ file }) => (file === undefined ? [] : read('model', file))),
     ...Object.values(team.models).flatMap(({ provider, apiKeyEnv, baseUrl }) =>
       sendKey(apiKeyEnv ?? HOMES[provider]?.variables[0], baseUrl ?? HOMES[provider]?.origin),
     ),
@@ -49,20 +37,74 @@ export function consentItems(team: Team, path: string): ConsentItem[] {
   return [...new Map(items.map((item) => [item.text, item])).values()]
 }
 
+/** The part of that list which one tool needs. */
+export function toolConsentItems(tool: ToolConfig, path: string): ConsentItem[] {
+  const searchAt = (address: string): ConsentItem => ({
+    kind: 'key',
+    text: `Send search queries to ${new URL(address).origin}`,
+  })
+  switch (tool.kind) {
+    case 'tavily': {
+      const { baseUrl = TAVILY.address, apiKeyEnv = TAVILY.keyEnv } = tool
+      return [searchAt(baseUrl), ...sendKey(apiKeyEnv, baseUrl)]
+    }
+    case 'searxng':
+      return [searchAt(tool.url)]
+    case 'fetch':
+      return [{ kind: 'read', text: 'Fetch any public web address that an agent chooses' }]
+    case 'folder': {
+      const items = readOutside('folder', tool.path, path)
+      const writing = permissionOf(tool, 'write', true)
+      if (writing === 'off' || (writing === 'ask' && items.length === 0)) return items
+      const how = writing === 'ask' ? 'asking each time' : 'without asking'
+      return [...items, { kind: 'read', text: `Write files in ${quoted(targetOf(tool.path, path))}, ${how}` }]
+    }
+    case 'mcp':
+      return serverItems(tool, path)
+  }
+}
+
+function serverItems(tool: ToolOf<'mcp'>, path: string): ConsentItem[] {
+  const { command, args = [], url = '', cwd, permissions = {} } = tool
+  const server = command
+    ? `the command ${[command, ...args].map(String).map(quoted).join(' ')}`
+    : `the MCP server at ${quoted(url)}`
+  // A variable such as NODE_OPTIONS changes what a command does as much as an argument.
+  const settings = Object.entries({ ...tool.env, ...tool.headers }).map(
+    ([name, value]) => `${name}=${quoted(String(value))}`,
+  )
+  const place = cwd === undefined ? '' : ` in ${quoted(targetOf(cwd, path))}`
+  const text = `${command ? 'Start' : 'Send tool calls to'} ${server}${place}${settings.length ? `, with ${settings.join(' ')}` : ''}`
+  const variables = referencesOf(tool).filter(({ source }) => source === 'environment')
+  // Which operations change things is not known until the server runs, so each that is allowed is listed.
+  const allowed = Object.keys(permissions).filter((name) => permissions[name] === 'allow')
+  return [
+    { kind: command ? 'command' : 'key', text },
+    ...variables.map(
+      ({ name }): ConsentItem => ({ kind: 'key', text: `Send the environment variable ${name} to ${server}` }),
+    ),
+    ...allowed.map((name): ConsentItem => {
+      const what = name === OTHERS ? 'any tool' : `the tool ${quoted(name)}`
+      return { kind: 'command', text: `Call ${what} of ${server} without asking, even if it changes things` }
+    }),
+  ]
+}
+
+function targetOf(file: string, teamPath: string): string {
+  return realPath(resolve(dirname(teamPath), file))
+}
+
+function readOutside(what: string, file: string, teamPath: string): ConsentItem[] {
+  const target = targetOf(file, teamPath)
+  if (isInside(targetOf('.', teamPath), target)) return []
+  return [{ kind: 'read', text: `Read the ${what} ${quoted(target)}, outside the team's folder` }]
+}
+
 function sendKey(variable: string | undefined, address: string | undefined): ConsentItem[] {
   if (!variable || !address) return []
   const { origin } = new URL(address)
   if (Object.values(HOMES).some((home) => home.origin === origin && home.variables.includes(variable))) return []
   return [{ kind: 'key', text: `Send the environment variable ${variable} to ${origin}` }]
-}
-
-/** Follows links as far as the path exists. */
-function realPath(path: string): string {
-  try {
-    return realpathSync(path)
-  } catch {
-    return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path))
-  }
 }
 
 /** Keeps spaces and unseen characters from making one item read as another. */

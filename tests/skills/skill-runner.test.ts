@@ -24,10 +24,6 @@ describe('reply', () => {
   })
 })
 
-test('a tool handler is unsupported', async () => {
-  await expect(skillsIn().run({ tool: 'search' })).rejects.toMatchObject({ code: 'unsupported' })
-})
-
 describe('module', () => {
   test('returns text, data, both or nothing', async () => {
     const { run } = withModule('return input.value')
