@@ -94,6 +94,8 @@ export const anthropicMessages: Adapter = {
     addText(reply, delta.text ?? '')
     countOutput(reply, delta.thinking ?? delta.partial_json ?? '')
     const reason = delta.stop_reason
+    // The count of output at the start is a placeholder, and must not pass for the final one.
+    if (reason && typeof usage?.output_tokens !== 'number') reply.usage = undefined
     if (reason === 'refusal') reply.finish = 'filtered'
     else if (reason) reply.finish = /^(end_turn|tool_use|stop_sequence)$/.test(reason) ? 'done' : 'length'
   },

@@ -64,7 +64,7 @@ export class Draft {
       return true
     }
     const tooLong = about === 'context' || status === 413
-    if (this.hasPdfs && (tooLong || about === 'pdf')) {
+    if (this.hasPdfs && (tooLong || about === 'pdf' || about === 'image')) {
       await this.readPdfs()
       return true
     }

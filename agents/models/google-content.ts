@@ -93,6 +93,8 @@ export const googleContent: Adapter = {
     if (promptFeedback?.blockReason || FILTERED.test(reason ?? '')) reply.finish = 'filtered'
     else if (reason) {
       reply.finish = reason === 'MAX_TOKENS' ? 'length' : 'done'
+      // Counts from before the end may lack the answer's, and must not pass for the final ones.
+      if (reply.outputBytes > 0 && reply.usage?.outputTokens === 0) reply.usage = undefined
       if (!/^(STOP|MAX_TOKENS|FUNCTION_CALL)$/.test(reason)) throw new Error(`it stopped with ${reason}`)
     }
   },

@@ -35,7 +35,7 @@ const CAUSES = [
     'context',
     /context.{0,20}(length|size|window|limit)|(prompt|input|request|conversation) (is )?too long|too many tokens|token count.{0,20} exceeds/i,
   ],
-  ['image', /image|vision|multimodal/i],
+  ['image', /image|\bvision|multimodal/i],
   ['pdf', /pdf|document|\bfile|request_too_large|payload size/i],
 ] as const
 

@@ -3,7 +3,7 @@ import { Field, FieldRow, Input } from '../ui/field.tsx'
 import { Choice } from './choice.tsx'
 import type { ModelForm } from './use-model-form.ts'
 
-const REASONING = (['default', ...EFFORTS] as const).map((value) => ({
+const REASONING = (['auto', ...EFFORTS] as const).map((value) => ({
   value,
   label: value.replace(/^./, (first) => first.toUpperCase()),
 }))
@@ -21,9 +21,9 @@ export function TuningFields({ form: { draft, change, errors } }: { form: ModelF
       {draft.provider !== 'builtin' && (
         <Choice
           label="Reasoning"
-          value={draft.reasoning ?? 'default'}
+          value={draft.reasoning ?? 'auto'}
           options={REASONING}
-          onChange={(effort) => change({ reasoning: effort === 'default' ? undefined : effort })}
+          onChange={(effort) => change({ reasoning: effort === 'auto' ? undefined : effort })}
         />
       )}
     </FieldRow>
