@@ -119,7 +119,7 @@ export function editProblem(wait: Approval, edit: string): string | undefined {
     const value: unknown = JSON.parse(edit)
     return wait.tool && !isJsonObject(value) ? 'The arguments must be a JSON object, in { and }.' : undefined
   } catch (error) {
-    return `This is not valid JSON: ${messageOf(error)}.`
+    return `This is not valid JSON: ${messageOf(error).replace(' is not valid JSON', '')}.`
   }
 }
 

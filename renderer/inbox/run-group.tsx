@@ -1,4 +1,4 @@
-import { ArrowUpRight, Square } from 'lucide-react'
+import { ArrowUpRight } from 'lucide-react'
 import type { InboxItem } from '../../agents/domain/inbox.ts'
 import { callerNameOf } from '../../agents/domain/serving.ts'
 import { api } from '../api.ts'
@@ -27,8 +27,8 @@ export function RunGroup({ items, onLeave }: { items: InboxItem[]; onLeave: () =
         </p>
       </div>
       <div className={styles.actions}>
-        <Button variant="ghost" size="small" icon={Square} onClick={() => api.runs.stop({ runId }).catch(showError)}>
-          Stop
+        <Button variant="ghost" size="small" onClick={() => api.runs.stop({ runId }).catch(showError)}>
+          Stop run
         </Button>
         <Button size="small" icon={ArrowUpRight} onClick={() => jumpTo(first).then(onLeave, showError)}>
           Open run
