@@ -8,7 +8,7 @@ import { Paged } from './json-view.tsx'
 const research = z.object({
   findings: z.array(z.object({ text: z.string(), sources: z.array(z.string()) })),
   sources: z.array(z.object({ url: z.string(), title: z.string().nullish() })),
-  searched: z.unknown().refine((searched) => searched !== undefined),
+  searched: z.boolean(),
 })
 
 export function researchIn(data: Json): z.infer<typeof research> | undefined {
@@ -38,9 +38,7 @@ export function ResearchView({ of, withFindings }: { of: z.infer<typeof research
   return (
     <div className={styles.research}>
       {withFindings && <Paged items={of.findings} show={findingList} />}
-      <p className={styles.label}>
-        {of.sources.length > 0 ? 'Sources' : of.searched ? 'No sources were found' : 'No sources: nothing was searched'}
-      </p>
+      <p className={styles.label}>{of.sources.length > 0 ? 'Sources' : 'No sources'}</p>
       {of.sources.length > 0 && <Paged items={of.sources} show={sourceList} />}
     </div>
   )

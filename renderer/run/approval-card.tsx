@@ -5,6 +5,7 @@ import { FileChips } from '../files/file-chips.tsx'
 import { Button } from '../ui/button.tsx'
 import { Field, Input, Textarea } from '../ui/field.tsx'
 import { LongWords } from './long-words.tsx'
+import { Notice } from './notice.tsx'
 import { Prose } from './prose.tsx'
 import { useAction } from './use-action.ts'
 import { WaitCard } from './wait-card.tsx'
@@ -20,9 +21,12 @@ export function ApprovalCard({ item }: { item: ItemOf<'approval'> }) {
   const { act, failure } = useAction()
   const begun = reply?.kind === 'approve' || reply?.kind === 'refuse' ? reply : undefined
   const problem = begun?.kind === 'approve' ? editProblem(wait, begun.edit ?? '') : undefined
+  // The heading has put the question. What comes with it, as that the call may have run already, must be seen.
+  const caution = wait.tool && wait.question.replace(`May it call ${wait.tool}?`, '').trim()
   const send = () => problem || act(() => sendAnswer(item, begun ?? { kind: 'approve' }))
   return (
     <WaitCard item={item} failure={failure} onSubmit={send}>
+      {caution && <Notice tone="warn">{caution}</Notice>}
       {begun?.kind === 'approve' ? (
         <Field label={wait.tool ? 'Edited arguments' : 'Edited output'} error={problem}>
           <Textarea

@@ -31,7 +31,8 @@ const TaskBranch = memo(function TaskBranch({ id }: { id: string }) {
   const [open, setOpen] = useState(false)
   const [shown, setShown] = useState(FIRST_CHILDREN)
   if (!task) return null
-  const tools = task.steps.filter(({ kind }) => kind === 'tool')
+  // A call that changes things also has its start on record, which is no second call.
+  const tools = task.steps.filter(({ kind, detail }) => kind === 'tool' && detail !== 'Started')
   const hidden = Math.max(0, task.children.length - shown) + Math.max(0, tools.length - shown)
   return (
     <li>

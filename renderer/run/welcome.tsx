@@ -1,5 +1,5 @@
-import { CornerDownLeft, MessagesSquare } from 'lucide-react'
-import { modelOf } from '../../agents/domain/team.ts'
+import { CornerDownLeft, Crosshair, MessagesSquare } from 'lucide-react'
+import { agentName, modelOf } from '../../agents/domain/team.ts'
 import { openModelDialog, useSettings } from '../settings/settings-store.ts'
 import { useTeam } from '../team/team-store.ts'
 import { Button } from '../ui/button.tsx'
@@ -13,11 +13,19 @@ export function Welcome() {
   const doc = useTeam((state) => state.doc)
   const noDefault = useSettings(({ settings }) => settings?.defaultModel === null)
   const refused = useComposer(({ refusal }) => refusal !== undefined)
+  const alone = useComposer((state) => state.alone)
   const agents = Object.values(doc?.agents ?? {})
   if (!doc || agents.length === 0) {
     return (
       <EmptyState icon={MessagesSquare} title="No one to ask yet">
         Drag an agent from the palette onto the canvas, then give it a prompt here.
+      </EmptyState>
+    )
+  }
+  if (alone !== undefined) {
+    return (
+      <EmptyState icon={Crosshair} title={`Try ${agentName(alone, doc.agents?.[alone])} alone`}>
+        It keeps its model, skills and tools, but asks no other agent and passes its output to none.
       </EmptyState>
     )
   }

@@ -1,4 +1,6 @@
 import { execFile } from 'node:child_process'
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { promisify } from 'node:util'
 import type { Page } from '@playwright/test'
 import { expectAccessible } from './accessible.ts'
@@ -78,12 +80,20 @@ test('the curl line shown works each time, and the call appears under its caller
 test('a stream of calls leaves the user’s run alone, and one that waits for them stays in reach', async ({ app }) => {
   const guarded =
     '  signer:\n    model: none\n    approve: true\n    skills: [{ id: s, patterns: [sign], reply: Signed }]\n'
-  const page = await app.open({ team: teamFile(app, DESK + guarded).path })
+  const asker = '  asker:\n    model: none\n    skills: [{ id: a, patterns: [book], module: ask.mjs }]\n'
+  const { path, folder } = teamFile(app, DESK + guarded + asker)
+  writeFileSync(join(folder, 'ask.mjs'), `export default (_, { ask }) => ask('Which day?')`)
+  const page = await app.open({ team: path })
+  await page
+    .getByRole('dialog')
+    .getByRole('button', { name: /^Agree/ })
+    .click()
   const { call } = await serveToAcme(page)
   await send(page, 'greet Ada')
   await expect(answer(page)).toContainText('Hello, Ada')
   await promptBox(page).fill('half a thought')
 
+  await (await call('asker', 'book')).json()
   const signing = call('signer', 'sign')
   await expect(button(page, 'Inbox 1')).toBeVisible()
   for (let n = 0; n < 40; n++) await (await call('greeter', `greet ${n}`)).json()
@@ -93,7 +103,11 @@ test('a stream of calls leaves the user’s run alone, and one that waits for th
   await expect(node(page, 'caller:acme')).toContainText('Needs you')
   await button(page, 'Inbox 1').click()
   await expect(page.getByRole('dialog')).toContainText('call from acme')
-  await button(page, 'Open run').click()
+  await expect(page.getByRole('dialog')).not.toContainText('Which day?')
+  await button(page, '1 question for outside callers').click()
+  await expect(page.getByRole('form', { name: 'Asker asks acme' })).toContainText('Which day?')
+  await expectAccessible(page)
+  await button(page.getByRole('article', { name: /: sign$/ }), 'Open run').click()
   await expect(page.getByRole('dialog')).toBeHidden()
   await expect(button(page, 'Approve')).toBeVisible()
   await expectAccessible(page)
