@@ -24,6 +24,7 @@ export async function runModelLoop(
   const toolbox = new Toolbox(form ? [...tools, form.tool] : tools)
   const grounding = new Grounding(researches(run.loaded.team, agent))
   const delivered = new Map<string, Part>()
+  const presentAt = messages.length - 1
   const system = systemPrompt(activation, reader.files.size > 0)
   grounding.take(task.message.parts, task.via === 'prompt')
 
@@ -56,6 +57,7 @@ export async function runModelLoop(
     const request = {
       system,
       messages,
+      presentAt,
       tools: toolbox.specs,
       mustCall: form?.corrected,
       maxOutputTokens: agent.maxOutputTokens,

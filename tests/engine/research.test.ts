@@ -57,7 +57,9 @@ test('a researcher whose search finds nothing says so too', async () => {
     agents: { researcher: { tools: ['web'] } },
     scripts: { researcher: searchesThenSays(['tides'], '- A fact') },
   })
-  expect((await desk.run()).root.artifacts).toMatchObject([
+  const run = await desk.run()
+  expect(run.root.steps.map(({ kind }) => kind)).toEqual(['model', 'tool', 'model'])
+  expect(run.root.artifacts).toMatchObject([
     { text: expect.stringContaining(UNSOURCED_NOTICE), data: { searched: false, sources: [] } },
   ])
 })

@@ -18,8 +18,7 @@ export async function startSearch(pagesFor) {
   return { kind: 'searxng', url: `http://127.0.0.1:${server.address().port}` }
 }
 
-/** A script that searches once with these queries, and then says this. */
+/** A script that calls its first tool once with these queries, and then says this. */
 export function searchesThenSays(queries, text) {
-  return ({ results, tools }) =>
-    results.length > 0 ? { text } : { calls: [[tools.find((name) => name.includes('search')), { queries }]] }
+  return ({ results, tools }) => (results.length > 0 ? { text } : { calls: [[tools[0], { queries }]] })
 }
