@@ -1,11 +1,11 @@
 import { useState } from 'react'
 import { adviseSkills } from '../../agents/domain/skill-advice.ts'
-import type { SkillDoc, TeamDoc } from '../../agents/domain/team.ts'
-import { OPERATIONS } from '../../agents/domain/tool-spec.ts'
+import type { SkillDoc } from '../../agents/domain/team.ts'
 import { editTeam, isEditable, useTeam } from '../team/team-store.ts'
+import { OperationMenu } from '../tools/operation-menu.tsx'
 import { Button } from '../ui/button.tsx'
 import { Dialog } from '../ui/dialog.tsx'
-import { Field, FieldRow, Input, Textarea } from '../ui/field.tsx'
+import { Field, Input, Textarea } from '../ui/field.tsx'
 import { Select } from '../ui/select.tsx'
 import styles from './inspector.module.css'
 import type { AgentProps } from './section.tsx'
@@ -47,7 +47,7 @@ const FIELDS = {
     hint: 'Its default export is the handler. It runs with your rights on this computer.',
     placeholder: 'skills/score.ts',
   },
-  tool: { label: 'Tool' },
+  tool: { label: 'Tool', hint: 'One of the team’s tools, and its operation.', placeholder: 'notes.search' },
   args: {
     label: 'Arguments',
     hint: 'JSON, with placeholders in double braces. If empty, the placeholders are the arguments.',
@@ -57,19 +57,13 @@ const FIELDS = {
   timeoutSeconds: { label: 'Time limit (s)' },
 }
 
+const MATCH_FIELDS = ['id', 'description', 'patterns'] as const
+
 const HANDLER_FIELDS: Record<SkillDraft['handler'], (keyof typeof FIELDS)[]> = {
   reply: ['reply'],
   query: ['tables', 'sql', 'timeoutSeconds'],
   module: ['module', 'timeoutSeconds'],
   tool: ['tool', 'args', 'timeoutSeconds'],
-}
-
-function toolHint({ tools = {} }: TeamDoc): string {
-  const names = Object.entries(tools).flatMap(([id, { kind }]) => {
-    const operations = kind === 'mcp' ? ['<its tool>'] : Object.keys(OPERATIONS[kind])
-    return kind !== 'mcp' && operations.length === 1 ? id : operations.map((operation) => `${id}.${operation}`)
-  })
-  return names.length > 0 ? `One of: ${names.join(', ')}` : 'The team has no tools yet. Drag one onto the agent first.'
 }
 
 interface SkillDialogProps extends AgentProps {
@@ -82,7 +76,6 @@ export function SkillDialog({ doc, id, agent, skill, isNew, onClose }: SkillDial
   const [draft, setDraft] = useState(() => draftOf(skill))
   const [fault, setFault] = useState<SkillFault>()
   const editable = useTeam(isEditable)
-  const below = ['description' as const, 'patterns' as const, ...HANDLER_FIELDS[draft.handler]]
   const handlers = (Object.keys(HANDLER_LABELS) as SkillDraft['handler'][]).map((value) => ({
     value,
     label: HANDLER_LABELS[value],
@@ -111,19 +104,17 @@ export function SkillDialog({ doc, id, agent, skill, isNew, onClose }: SkillDial
       FIELDS[name]
     const Control = lines ? Textarea : Input
     return (
-      <Field
-        key={name}
-        label={label}
-        hint={name === 'tool' ? toolHint(doc) : hint}
-        error={fault?.field === name ? fault.message : undefined}
-      >
-        <Control
-          className={lines ? styles.code : undefined}
-          spellCheck={false}
-          placeholder={placeholder}
-          value={draft[name]}
-          onChange={(event) => change({ [name]: event.target.value })}
-        />
+      <Field key={name} label={label} hint={hint} error={fault?.field === name ? fault.message : undefined}>
+        <div className={styles.control}>
+          <Control
+            className={lines ? styles.code : undefined}
+            spellCheck={false}
+            placeholder={placeholder}
+            value={draft[name]}
+            onChange={(event) => change({ [name]: event.target.value })}
+          />
+          {name === 'tool' && <OperationMenu onPick={(tool) => change({ tool })} />}
+        </div>
       </Field>
     )
   }
@@ -137,22 +128,24 @@ export function SkillDialog({ doc, id, agent, skill, isNew, onClose }: SkillDial
     </>
   )
   return (
-    <Dialog title={isNew ? 'New skill' : 'Edit skill'} widthPx={600} onClose={onClose} onSubmit={save} footer={footer}>
-      <FieldRow>
-        {field('id')}
-        <Field label="Handler">
-          <Select value={draft.handler} options={handlers} onChange={(handler) => change({ handler })} />
-        </Field>
-      </FieldRow>
-      {below.map(field)}
-      {fault && !['id', ...below].includes(fault.field) && (
-        <p role="alert" className={styles.error}>
-          {fault.message}
-        </p>
-      )}
-      <div className={styles.trial}>
-        <AdviceList advice={adviseSkills(changed, id)[index]} />
-        <SkillTrial doc={changed} id={id} />
+    <Dialog title={isNew ? 'New skill' : 'Edit skill'} widthPx={860} onClose={onClose} onSubmit={save} footer={footer}>
+      <div className={styles.columns}>
+        <div>
+          {MATCH_FIELDS.map(field)}
+          <AdviceList advice={adviseSkills(changed, id)[index]} />
+          <SkillTrial doc={changed} id={id} />
+        </div>
+        <div>
+          <Field label="Handler">
+            <Select value={draft.handler} options={handlers} onChange={(handler) => change({ handler })} />
+          </Field>
+          {HANDLER_FIELDS[draft.handler].map(field)}
+          {fault && ![...MATCH_FIELDS, ...HANDLER_FIELDS[draft.handler]].some((name) => name === fault.field) && (
+            <p role="alert" className={styles.error}>
+              {fault.message}
+            </p>
+          )}
+        </div>
       </div>
     </Dialog>
   )

@@ -23,23 +23,38 @@ export function SkillTrial({ doc, id }: { doc: TeamDoc; id: string }) {
           onKeyDown={(event) => event.key === 'Enter' && event.preventDefault()}
         />
       </Field>
-      {trial?.kind === 'claimed' && (
-        <Notice tone="ok">
-          <strong>{trial.skill}</strong>
-          {trial.agent !== id && ` of ${agentName(trial.agent, agentOf(doc, trial.agent))}`} takes it, with no model.
-          {Object.entries(trial.input).map(([name, value]) => (
-            <div key={name} className={styles.code}>
-              {name} = {JSON.stringify(value)}
-            </div>
-          ))}
-        </Notice>
-      )}
-      {trial && trial.kind !== 'claimed' && (
-        <Notice tone="info">
-          {agentOf(doc, id)?.model === 'none' ? 'It is rejected' : 'It goes to the model'}: {reasonOf(trial)}.
-        </Notice>
+      {trial && (
+        <div ref={reveal}>
+          <Verdict doc={doc} id={id} trial={trial} />
+        </div>
       )}
     </>
+  )
+}
+
+/** The field is often the last thing in view. */
+function reveal(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: 'nearest' })
+}
+
+function Verdict({ doc, id, trial }: { doc: TeamDoc; id: string; trial: Trial }) {
+  if (trial.kind !== 'claimed') {
+    return (
+      <Notice tone="info">
+        {agentOf(doc, id)?.model === 'none' ? 'It is rejected' : 'It goes to the model'}: {reasonOf(trial)}.
+      </Notice>
+    )
+  }
+  return (
+    <Notice tone="ok">
+      <strong>{trial.skill}</strong>
+      {trial.agent !== id && ` of ${agentName(trial.agent, agentOf(doc, trial.agent))}`} takes it, with no model.
+      {Object.entries(trial.input).map(([name, value]) => (
+        <div key={name} className={styles.code}>
+          {name} = {JSON.stringify(value)}
+        </div>
+      ))}
+    </Notice>
   )
 }
 

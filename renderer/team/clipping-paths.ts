@@ -31,7 +31,7 @@ function mapValues<Value>(record: Record<string, Value>, change: (value: Value) 
 
 function movePaths(clipping: Clipping, move: Move): Clipping {
   return {
-    ...clipping,
+    models: mapValues(clipping.models ?? {}, (model) => withFields(model, { file: model.file && move(model.file) })),
     agents: mapValues(clipping.agents, (agent) => moveAgent(agent, move)),
     tools: mapValues(clipping.tools ?? {}, (tool) => moveTool(tool, move)),
   }

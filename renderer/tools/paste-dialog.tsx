@@ -3,7 +3,7 @@ import { type PastedServer, parseMcpSettings } from '../../agents/domain/mcp-set
 import { messageOf } from '../../agents/domain/refusal.ts'
 import { Notice } from '../run/notice.tsx'
 import { useAction } from '../run/use-action.ts'
-import { withFields } from '../team/fields.ts'
+import { unlessEmpty, withFields } from '../team/fields.ts'
 import { useTeam } from '../team/team-store.ts'
 import { toolOf } from '../team/tool-edits.ts'
 import { Button } from '../ui/button.tsx'
@@ -37,12 +37,14 @@ export function PasteDialog({ id, agentId }: { id?: string; agentId?: string }) 
       const servers = parseMcpSettings(text, Object.keys(doc?.tools ?? {}))
       if (!id || !before) return { servers }
       if (servers.length > 1) return { fault: `Give the settings of one server, to replace those of “${id}”.` }
-      const { permissions, timeoutSeconds } = before
       return {
         servers: servers.map((server) => ({
           ...server,
           id,
-          spec: withFields(server.spec, { permissions, timeoutSeconds }),
+          spec: withFields(server.spec, {
+            permissions: unlessEmpty({ ...before.permissions, ...server.spec.permissions }),
+            timeoutSeconds: before.timeoutSeconds,
+          }),
         })),
       }
     } catch (error) {

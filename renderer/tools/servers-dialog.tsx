@@ -21,6 +21,10 @@ type Typed = Record<string, Record<string, string>>
 /** Starts each server, and lists its tools. */
 export function ServersDialog({ ids }: { ids: string[] }) {
   const [typed, setTyped] = useState<Typed>({})
+  const [failed, setFailed] = useState<Record<string, boolean>>({})
+  const report = useCallback((id: string, hasFailed: boolean) => setFailed((now) => ({ ...now, [id]: hasFailed })), [])
+  // A failure may be far down the list.
+  const down = ids.length > 1 ? ids.filter((id) => failed[id]) : []
 
   async function keep(id: string) {
     await keepSecrets(id, Object.fromEntries(Object.entries(typed[id] ?? {}).filter(([, value]) => value.trim())))
@@ -30,7 +34,11 @@ export function ServersDialog({ ids }: { ids: string[] }) {
   const finish = () => Promise.all(Object.keys(typed).map(keep)).then(closeToolDialog, showError)
   const footer = (
     <>
-      <span className={styles.remark}>“Ask” waits for your approval of each call.</span>
+      <span className={styles.remark} data-failed={down.length > 0}>
+        {down.length > 0
+          ? `No tools from: ${down.join(', ')}. The cause is under its name.`
+          : '“Ask” waits for your approval of each call.'}
+      </span>
       <Button variant="primary" onClick={finish}>
         Done
       </Button>
@@ -51,6 +59,7 @@ export function ServersDialog({ ids }: { ids: string[] }) {
           typed={typed[id] ?? {}}
           onType={(values) => setTyped({ ...typed, [id]: values })}
           keep={() => keep(id)}
+          report={report}
         />
       ))}
     </Dialog>
@@ -62,9 +71,10 @@ interface ServerProps {
   typed: Record<string, string>
   onType: (typed: Record<string, string>) => void
   keep: () => Promise<void>
+  report: (id: string, hasFailed: boolean) => void
 }
 
-function Server({ id, typed, onType, keep }: ServerProps) {
+function Server({ id, typed, onType, keep, report }: ServerProps) {
   const spec = useTeam(({ doc }) => toolOf(doc, id))
   const secrets = useToolSecrets(id)
   const [listing, setListing] = useState<{ operations?: Operation[]; failure?: Failure }>()
@@ -77,6 +87,7 @@ function Server({ id, typed, onType, keep }: ServerProps) {
     }
   }, [id])
   useEffect(() => void list(), [list])
+  useEffect(() => report(id, Boolean(listing?.failure)), [id, listing, report])
   if (spec?.kind !== 'mcp') return null
 
   const choose = (chosen: Record<string, Permission>) =>

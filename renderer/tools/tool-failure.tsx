@@ -18,7 +18,8 @@ export function ToolFailure({ failure }: { failure?: Failure }) {
   )
   return (
     <Notice tone="danger" action={action}>
-      {failure.message}
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a server's long output must be scrollable from the keyboard */}
+      <div tabIndex={0}>{failure.message}</div>
     </Notice>
   )
 }
