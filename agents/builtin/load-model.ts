@@ -1,10 +1,13 @@
 import { availableParallelism } from 'node:os'
 import {
+  ChatMLChatWrapper,
   type ChatWrapper,
   getLlama,
   InsufficientMemoryError,
   type LlamaContextSequence,
   LlamaLogLevel,
+  type LlamaModel,
+  QwenChatWrapper,
   resolveChatWrapper,
 } from 'node-llama-cpp'
 import { messageOf, Refusal } from '../domain/refusal.ts'
@@ -43,7 +46,7 @@ export async function loadModel({ file, maxContextTokens }: Source): Promise<Loa
     })
     const contextTokens = Math.min(maxContextTokens, model.trainContextSize)
     const context = await model.createContext({ contextSize: contextTokens })
-    return { sequence: context.getSequence(), wrapper: resolveChatWrapper(model), contextTokens }
+    return { sequence: context.getSequence(), wrapper: chatFormatOf(model), contextTokens }
   } catch (error) {
     if (error instanceof InsufficientMemoryError) {
       const remedy = 'Close other programs, lower the model’s contextTokens, or choose a smaller model.'
@@ -52,4 +55,10 @@ export async function loadModel({ file, maxContextTokens }: Source): Promise<Loa
     const remedy = 'It may be incomplete, damaged or not a chat model: download it again, or choose another.'
     throw new Refusal('model-failed', `${file} could not be loaded. ${remedy} (${complaint ?? messageOf(error)})`)
   }
+}
+
+/** Plain ChatML has no syntax for tools. Qwen's is ChatML with the `<tool_call>` tags that most such models know. */
+function chatFormatOf(model: LlamaModel): ChatWrapper {
+  const own = resolveChatWrapper(model)
+  return own instanceof ChatMLChatWrapper ? new QwenChatWrapper() : own
 }

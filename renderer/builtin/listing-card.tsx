@@ -32,7 +32,7 @@ export function ListingCard({ model, isChosen, onChoose, refresh }: ListingCardP
   function standing(): string {
     if (isMoving) return formatProgress(model)
     if (state === 'ready') return `Downloaded and verified, ${formatSize(haveBytes)}`
-    return state === 'partial' ? `Paused at ${formatSize(haveBytes)}` : 'Downloaded once, from Hugging Face'
+    return state === 'partial' ? `Paused at ${formatSize(haveBytes)}` : 'A one-time download from Hugging Face'
   }
 
   function nextStep() {
