@@ -37,10 +37,10 @@ export function mapSettings(
   change: (text: string, name: string, key: keyof Settings) => string,
 ): Settings {
   const each = (values: NonNullable<typeof env>, key: keyof Settings) =>
-    Object.fromEntries(Object.entries(values).map(([name, value]) => [name, change(String(value), name, key)]))
+    Object.fromEntries(Object.entries(values).map(([name, value]) => [name, change(value, name, key)]))
   return {
     ...(command !== undefined && { command: change(command, '', 'command') }),
-    ...(args && { args: args.map((arg, index) => change(String(arg), String(args[index - 1] ?? ''), 'args')) }),
+    ...(args && { args: args.map((arg, index) => change(arg, args[index - 1] ?? '', 'args')) }),
     ...(env && { env: each(env, 'env') }),
     ...(url !== undefined && { url: change(url, '', 'url') }),
     ...(headers && { headers: each(headers, 'headers') }),
@@ -91,12 +91,12 @@ function liftValue(name: string, text: string, lift: Lift): string {
   if (/^[a-z][\w+.:-]*:\/\//i.test(text)) return liftFromAddress(text, lift)
   if (text.includes('${') || /^(true|false|none|\d{1,3}|(\.{0,2}|~)\/[\w .@/-]*|[A-Z]:[\\/].*)$/i.test(text))
     return text
-  const [, scheme = '', value = ''] = /^((?:Bearer|Basic|Token) +)?(.*)$/is.exec(text) ?? []
+  const [, scheme = '', value = ''] = /^((?:Bearer|Basic|Token)\s+)?(.*)$/is.exec(text.trim()) ?? []
   const constant = constantName(name)
   const isNamed = SECRET_NAME.test(constant) && !ABOUT_A_SECRET.test(constant)
   const holdsOne =
     /\b(password|pwd|accountkey)=[^;\s]|"Bearer \S|PRIVATE KEY-----|"(api_?key|token|password)" *:/i.test(value)
-  return scheme || isNamed || holdsOne || looksRandom(value) ? scheme + lift(name, value) : text
+  return scheme || isNamed || holdsOne || looksRandom(value) ? scheme.replace(/\s+/, ' ') + lift(name, value) : text
 }
 
 function liftFromAddress(address: string, lift: Lift): string {

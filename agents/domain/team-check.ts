@@ -1,14 +1,15 @@
 import { PROVIDERS } from './model-spec.ts'
+import { checkName, error, suggest } from './problems.ts'
 import { addressOf } from './remote.ts'
 import { handlerInputs, parsePattern } from './skill-match.ts'
 import { type Agent, modelOf, type Skill, type Team } from './team.ts'
 import type { Problem } from './team-file.ts'
+import { checkTool, checkToolSkill } from './tool-check.ts'
 
 type Path = Problem['at']
 
 export const MAX_PROBLEMS = 100
 const HANDLERS = ['reply', 'query', 'tool', 'module'] as const
-const NAMES_LISTED = 24
 
 /** What the schema cannot see: names that lead nowhere, cycles of `then`, and skills that could never work. */
 export function checkTeam(team: Team): Problem[] {
@@ -16,66 +17,32 @@ export function checkTeam(team: Team): Problem[] {
   const problems: Problem[] = []
   if (agents.length === 0) problems.push(error(['agents'], 'The team has no agents.', 'Add an agent.'))
   if (team.entry !== undefined) problems.push(...checkName('agent', team.entry, team.agents, ['entry']))
-  for (const [id, { provider, baseUrl }] of Object.entries(team.models)) {
+  for (const [id, { provider, baseUrl, file }] of Object.entries(team.models)) {
+    if (file !== undefined && provider !== 'builtin') {
+      problems.push(
+        error(['models', id, 'file'], 'Only a built-in model has a file.', 'Write "provider: builtin", or remove it.'),
+      )
+    }
     if (provider !== 'openai-compatible' || baseUrl) continue
     const fix = 'Add its address, such as "baseUrl: http://127.0.0.1:11434/v1".'
     problems.push(error(['models', id], `The model "${id}" has no baseUrl.`, fix))
   }
+  for (const [id, tool] of Object.entries(team.tools)) problems.push(...checkTool(id, tool))
   const givenItems = new Set(agents.flatMap(([, agent]) => agent.then.flatMap(({ to, each }) => (each ? to : []))))
   for (const [id, agent] of agents) {
     // Each "did you mean" reads every name, so a file that is all faults would take quadratic time.
     if (problems.filter(({ severity }) => severity === 'error').length >= MAX_PROBLEMS) break
     problems.push(
       ...checkModel(team, id, agent),
+      ...checkOutput(id, agent),
       ...checkRemote(id, agent),
       ...checkEdges(team, id, agent, 'connections'),
       ...checkEdges(team, id, agent, 'then'),
       ...agent.tools.flatMap((tool, index) => checkName('tool', tool, team.tools, ['agents', id, 'tools', index])),
-      ...checkSkills(id, agent, givenItems.has(id)),
+      ...checkSkills(team, id, agent, givenItems.has(id)),
     )
   }
   return [...problems, ...checkCycles(team)]
-}
-
-/** The fix for a name that is not among `known`: the nearest one, or else the list. */
-export function suggest(name: string, known: readonly string[]): string {
-  const plain = (text: string) => text.toLowerCase().replace(/[-_ ]/g, '')
-  const typed = plain(name)
-  let best: string | undefined
-  let bestDistance = Math.min(3, Math.ceil(typed.length / 3)) + 1
-  for (const candidate of known) {
-    if (Math.abs(candidate.length - name.length) > 4) continue
-    const distance = editDistance(typed, plain(candidate))
-    if (distance < bestDistance) [best, bestDistance] = [candidate, distance]
-  }
-  if (best !== undefined) return `Did you mean "${best}"?`
-  return `Use one of: ${known.slice(0, NAMES_LISTED).join(', ')}${known.length > NAMES_LISTED ? ', …' : '.'}`
-}
-
-/** Two swapped letters count as one slip. */
-function editDistance(a: string, b: string): number {
-  let older: number[] = []
-  let last = Array.from({ length: b.length + 1 }, (_, index) => index)
-  for (let i = 1; i <= a.length; i++) {
-    const row = [i]
-    for (let j = 1; j <= b.length; j++) {
-      const swapped = a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1] ? older[j - 2] : undefined
-      const changed = (last[j - 1] ?? 0) + Number(a[i - 1] !== b[j - 1])
-      row[j] = Math.min(changed, (last[j] ?? 0) + 1, (row[j - 1] ?? 0) + 1, (swapped ?? Infinity) + 1)
-    }
-    ;[older, last] = [last, row]
-  }
-  return last[b.length] ?? 0
-}
-
-function error(at: Path, message: string, fix: string): Problem {
-  return { severity: 'error', at, message, fix }
-}
-
-function checkName(kind: 'agent' | 'tool', name: string, known: object, at: Path): Problem[] {
-  if (Object.hasOwn(known, name)) return []
-  const names = Object.keys(known)
-  return [error(at, `There is no ${kind} "${name}".`, names.length ? suggest(name, names) : `Add it under "${kind}s".`)]
 }
 
 function checkModel(team: Team, id: string, agent: Agent): Problem[] {
@@ -94,6 +61,23 @@ function checkModel(team: Team, id: string, agent: Agent): Problem[] {
   }
   if (model.provider !== 'openai-compatible' || Object.hasOwn(team.models, agent.model ?? '')) return []
   return [error(at, `"${agent.model}" has no address.`, 'Add it under "models" with a baseUrl, and name it here.')]
+}
+
+function checkOutput(id: string, { output, model, url, page }: Agent): Problem[] {
+  if (!output) return []
+  const at = ['agents', id, 'output']
+  if (model === 'none' || url || page) {
+    return [
+      error(
+        at,
+        `"${id}" has an output schema, but no model of its own to fill it.`,
+        'Give it one, or remove "output".',
+      ),
+    ]
+  }
+  if (output.type === 'object') return []
+  const fix = 'Write "type: object", and put the fields under "properties".'
+  return [error(at, `The output of "${id}" is not a JSON Schema of type object.`, fix)]
 }
 
 function checkRemote(id: string, agent: Agent): Problem[] {
@@ -135,7 +119,7 @@ function checkEdges(team: Team, id: string, agent: Agent, kind: 'connections' | 
   })
 }
 
-function checkSkills(agentId: string, agent: Agent, isGivenItems: boolean): Problem[] {
+function checkSkills(team: Team, agentId: string, agent: Agent, isGivenItems: boolean): Problem[] {
   const seen = new Set<string>()
   return agent.skills.flatMap((skill, index) => {
     const at = ['agents', agentId, 'skills', index]
@@ -148,7 +132,7 @@ function checkSkills(agentId: string, agent: Agent, isGivenItems: boolean): Prob
     if (handlers.length !== 1) {
       const has = handlers.length ? `several handlers: ${handlers.join(', ')}` : 'no handler'
       problems.push(error(at, `The skill "${skill.id}" has ${has}.`, `Give it exactly one of: ${HANDLERS.join(', ')}.`))
-    }
+    } else problems.push(...checkToolSkill(team, skill, [...at, 'tool']))
     return problems
   })
 }
@@ -171,7 +155,7 @@ function checkPatterns(skill: Skill, at: Path, isGivenItems: boolean): Problem[]
     }
     const others = [...new Set(supplied.flat())]
     return error(
-      skill.query ? [...at, 'query', 'sql'] : [...at, 'reply'],
+      skill.query ? [...at, 'query', 'sql'] : [...at, skill.tool ? 'tool' : 'reply'],
       `The skill "${skill.id}" uses "${name}", which no pattern supplies.`,
       others.length ? `${suggest(name, others)} Or add {${name}} to its patterns.` : `Add {${name}} to its patterns.`,
     )

@@ -21,8 +21,6 @@ const common = {
     .describe('The longest that one call may take; omitted: 60'),
 }
 
-/** `PORT: 8080` and `args: [--port, 8080]` are how people write these. */
-const setting = z.union([z.string(), z.int(), z.boolean()])
 const REFERS = `\${VARIABLE} is taken from the environment, and \${secret:NAME} from the keychain`
 
 export const toolSchema = z.discriminatedUnion('kind', [
@@ -39,12 +37,12 @@ export const toolSchema = z.discriminatedUnion('kind', [
   z.strictObject({
     kind: z.literal('mcp'),
     command: z.string().min(1).optional(),
-    args: z.array(setting).optional(),
+    args: z.array(z.string()).optional(),
     cwd: z.string().min(1).optional().describe("Where the command starts; omitted: the team's folder"),
-    env: z.record(envName, setting).optional().describe(REFERS),
+    env: z.record(envName, z.string()).optional().describe(REFERS),
     url: address.optional(),
     headers: z
-      .record(z.string().regex(/^[\w.-]+$/, 'give the name of a header'), setting)
+      .record(z.string().regex(/^[\w.-]+$/, 'give the name of a header'), z.string())
       .optional()
       .describe(REFERS),
     ...common,

@@ -67,12 +67,10 @@ export function toolConsentItems(tool: ToolConfig, path: string): ConsentItem[] 
 function serverItems(tool: ToolOf<'mcp'>, path: string): ConsentItem[] {
   const { command, args = [], url = '', cwd, permissions = {} } = tool
   const server = command
-    ? `the command ${[command, ...args].map(String).map(quoted).join(' ')}`
+    ? `the command ${[command, ...args].map(quoted).join(' ')}`
     : `the MCP server at ${quoted(url)}`
   // A variable such as NODE_OPTIONS changes what a command does as much as an argument.
-  const settings = Object.entries({ ...tool.env, ...tool.headers }).map(
-    ([name, value]) => `${name}=${quoted(String(value))}`,
-  )
+  const settings = Object.entries({ ...tool.env, ...tool.headers }).map(([name, value]) => `${name}=${quoted(value)}`)
   const place = cwd === undefined ? '' : ` in ${quoted(targetOf(cwd, path))}`
   const text = `${command ? 'Start' : 'Send tool calls to'} ${server}${place}${settings.length ? `, with ${settings.join(' ')}` : ''}`
   const variables = referencesOf(tool).filter(({ source }) => source === 'environment')

@@ -25,6 +25,7 @@ export interface ParsedTeam {
   lineOf(at: Problem['at']): number
 }
 
+const ODD_SPACE = /^ *(- +)?([\w$-]+:?|-)?\u00A0/m
 const MAX_VALUES = 500_000
 const QUOTE_IT = 'Put text that has {braces}, ": " or a leading sign in quotes, and close every quote and bracket.'
 const SYNTAX: Partial<Record<YAMLError['code'], { message?: string; fix: string }>> = {
@@ -38,7 +39,8 @@ const SYNTAX: Partial<Record<YAMLError['code'], { message?: string; fix: string 
 }
 
 /** From text to a team of the right shape. Problems here quote no value from the file, which could be a key. */
-export function parseTeam(text: string): ParsedTeam {
+export function parseTeam(written: string): ParsedTeam {
+  const text = plainYaml(written)
   const lineCounter = new LineCounter()
   // The library's own check for repeated keys is quadratic.
   const yaml = parseDocument(text, {
@@ -56,6 +58,9 @@ export function parseTeam(text: string): ParsedTeam {
   // Later errors mostly follow from the first.
   const [syntax] = yaml.errors
   if (syntax) {
+    const oddSpace = text.search(ODD_SPACE)
+    if (oddSpace >= 0)
+      return fault(oddSpace, 'This line has a no-break space, as web pages do.', 'Type a plain space in its place.')
     const { message = `This is not valid YAML: ${syntax.message.replace(/: .*/s, '')}.`, fix = QUOTE_IT } =
       SYNTAX[syntax.code] ?? {}
     return fault(syntax.pos[0], message, fix)
@@ -80,6 +85,12 @@ export function parseTeam(text: string): ParsedTeam {
   const first = isMap(agents) ? String(agents.items[0]?.key) : ''
   if (doc.entry === undefined && Object.keys(team.agents).indexOf(first) > 0) doc.entry = team.entry = first
   return { yaml, lineOf, problems: [], doc, team }
+}
+
+/** Old Macintosh line endings, and the Markdown fence around a copied file, as YAML. No offset moves. */
+function plainYaml(written: string): string {
+  const text = written.replace(/\r(?!\n)/g, '\n')
+  return /^\s*```/.test(text) ? text.replace(/(?<=^\uFEFF?)```/gm, '###') : text
 }
 
 /** The node at a path, and where the nearest written part of that path starts. */

@@ -1,7 +1,8 @@
 import * as z from 'zod'
 import { isJsonObject } from '../domain/a2a.ts'
+import { suggest } from '../domain/problems.ts'
 import { teamSchema } from '../domain/team.ts'
-import { MAX_PROBLEMS, suggest } from '../domain/team-check.ts'
+import { MAX_PROBLEMS } from '../domain/team-check.ts'
 import type { Problem } from '../domain/team-file.ts'
 
 type Issue = z.core.$ZodIssue

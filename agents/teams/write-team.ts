@@ -45,7 +45,7 @@ function currentText(path: string, revision: string | null): string {
 }
 
 function respell(before: string, value: Json, isJson: boolean): string {
-  const source = before.replaceAll('\r\n', '\n')
+  const source = before.replace(/\r\n?/g, '\n')
   const parsed = parseTeam(source)
   if (isDeepStrictEqual(parsed.doc, value)) return before
   const patched = parsed.yaml.errors.length ? undefined : patchYaml(source, parsed.yaml, value, isJson)

@@ -78,7 +78,7 @@ export function cautionAbout(real: string, { path, team }: LoadedTeam): string |
     ...skillFiles(team).flatMap(({ kind, file }) => (kind === 'module' ? [[file]] : [])),
     ...Object.values(team.tools).flatMap((tool) =>
       tool.kind === 'mcp' && tool.command
-        ? [tool.command, ...(tool.args ?? [])].map((word) => [tool.cwd ?? '.', String(word).replace(/^-[\w-]+=/, '')])
+        ? [tool.command, ...(tool.args ?? [])].map((word) => [tool.cwd ?? '.', word.replace(/^-[\w-]+=/, '')])
         : [],
     ),
     ...Object.values(team.agents).flatMap(({ page }) => (page ? [[page]] : [])),

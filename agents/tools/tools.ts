@@ -1,9 +1,8 @@
-import { hash } from 'node:crypto'
 import type { JsonObject, Part } from '../domain/a2a.ts'
 import type { FileRef } from '../domain/files.ts'
+import { suggest } from '../domain/problems.ts'
 import { Pause, Refusal } from '../domain/refusal.ts'
 import type { Skill } from '../domain/team.ts'
-import { suggest } from '../domain/team-check.ts'
 import type { LoadedTeam } from '../domain/team-file.ts'
 import { type OperationView, OTHERS, permissionOf, splitToolName, type ToolConfig } from '../domain/tool-spec.ts'
 import type { Ledger } from '../ledger/ledger.ts'
@@ -24,6 +23,7 @@ import { McpTool } from './mcp-tool.ts'
 import { type Connector, DEFAULT_TIMEOUT_SECONDS, failure, type Operation, quoted } from './operation.ts'
 import { SearxngTool, TavilyTool } from './search-tools.ts'
 import { type Target, ToolCall } from './tool-call.ts'
+import { nameFor } from './tool-name.ts'
 import { ToolSecrets, toolIn } from './tool-secrets.ts'
 
 export interface ToolsParts {
@@ -35,10 +35,6 @@ export interface ToolsParts {
   skills: SkillRunner
   env: NodeJS.ProcessEnv
 }
-
-const MAX_NAME_CHARS = 64
-/** Names that the model loop keeps for tools of its own. */
-const RESERVED = /^(ask_|request_input$)/
 
 /** The tools of every team, for models, skills and the window. It is given only teams that the user has agreed to. */
 export class Tools {
@@ -66,6 +62,17 @@ export class Tools {
         const name = nameFor(`${tool.id}_unavailable`, names)
         const spec = { name, description, parameters: { type: 'object', properties: {} } }
         return [{ spec, run: async () => errorResult(tool.id, failed) }]
+      }
+      for (const name of Object.keys(tool.spec.permissions ?? {})) {
+        if (name === OTHERS || operations.length === 0 || operations.some((known) => known.name === name)) continue
+        const fix = suggest(
+          name,
+          operations.map((known) => known.name),
+        )
+        activation.note(
+          `tools/${tool.id}/unknown/${name}`,
+          `"${tool.id}" has no tool "${name}", so that permission has no effect. ${fix}`,
+        )
       }
       return operations
         .filter(({ name, changes }) => permissionOf(tool.spec, name, changes) !== 'off')
@@ -186,16 +193,4 @@ export class Tools {
 /** A failure may repeat a server's own words, so it is quoted too. */
 function errorResult(id: string, message: string) {
   return { parts: [{ text: 'Error:' }, quoted(id, message)] }
-}
-
-/** A name that every provider accepts, and that is not among `taken`, to which it is added. */
-function nameFor(wanted: string, taken: Set<string>): string {
-  const safe = wanted.replace(/[^\w-]/g, '_')
-  const stem = RESERVED.test(safe) || !/^[A-Za-z]/.test(safe) ? `tool_${safe}` : safe
-  let name = stem
-  while (name.length > MAX_NAME_CHARS || taken.has(name)) {
-    name = `${stem.slice(0, MAX_NAME_CHARS - 7)}_${hash('sha256', wanted + name).slice(0, 6)}`
-  }
-  taken.add(name)
-  return name
 }

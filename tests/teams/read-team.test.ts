@@ -31,7 +31,7 @@ describe('a problem gives its line and its fix', () => {
     ['a dollar sign', agent('fee: $1'), /^5: .*must be a number.*currency/],
     ['a negative fee', agent('fee: -1'), /^5: .*too small.*at least 0/],
     ['a wrong choice', agent('wallet: { period: monthly }'), /^5: .*Did you mean "month"/],
-    ['a wrong tool kind', `${HEAD}tools:\n  t: { kind: foldr }\n`, /^4: .*"tavily" or "folder".*"folder"/],
+    ['a wrong tool kind', `${HEAD}tools:\n  t: { kind: foldr }\n`, /^4: .*"tavily" or .*"folder"/],
     ['a missing key', 'switchboard: 1\n', /^1: "name" is missing/],
     ['a reserved id', `${HEAD}agents:\n  user: {}\n`, /^4: "user" cannot be an id.*reserved/],
     ['no agents', HEAD, /^1: The team has no agents/],
