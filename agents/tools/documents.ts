@@ -45,9 +45,10 @@ export class Documents {
         return undefined
       const { decodeBuffer } = await import('encoding-sniffer')
       // Only a byte-order mark is looked for: a <meta> tag in plain text means nothing.
-      return {
-        text: decodeBuffer(bytes, { transportLayerEncodingLabel: charset, defaultEncoding: 'utf-8', maxBytes: 4 }),
-      }
+      const text = decodeBuffer(bytes, { transportLayerEncodingLabel: charset, defaultEncoding: 'utf-8', maxBytes: 4 })
+      if (text.includes('\uFFFD') && !isUtf8(bytes))
+        throw failure(`${name} is not UTF-8 text. Save it with the encoding UTF-8.`)
+      return { text }
     }
     const key = [hash('sha256', bytes), format, charset, url].join()
     const known = this.#cache.get(key)
@@ -58,7 +59,7 @@ export class Documents {
       return this.#remember(key, { text, title })
     } catch (error) {
       if (!(error instanceof Refusal)) throw error
-      const cause = error.message.startsWith('The skill') ? 'it takes too much time or memory' : error.message
+      const cause = error.message.replace(/^The skill "\w+" (.*?)\. .*|^The skill "\w+" /s, 'its reader $1')
       throw failure(`${name} cannot be read as ${format.toUpperCase()}: ${cause.replace(/\.$/, '')}.`)
     }
   }

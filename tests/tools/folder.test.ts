@@ -21,18 +21,23 @@ test('an agent lists, searches and reads text, PDF and Word files', async () => 
     'old/b.docx': docxSaying('No NOTICE period at the café'),
     'c.txt': Buffer.from('\uFEFFSaved by Notepad', 'utf16le'),
     'broken.pdf': 'not a PDF',
+    'excel.csv': Buffer.from('café', 'latin1'),
     'long.md': `${'x'.repeat(30_000)}the end`,
     'logo.png': Buffer.from([0x89, 0x50, 0, 1]),
   })
-  const reads = ['a.pdf', 'c.txt', 'broken.pdf', 'long.md', 'nothing.md'].map((path) => ['notes_read', { path }])
+  const reads = ['a.pdf', 'c.txt', 'broken.pdf', 'long.md', 'nothing.md', 'excel.csv'].map((path) => [
+    'notes_read',
+    { path },
+  ])
   await desk.call([['notes_list', { path: null }], ['notes_search', { text: 'notice period' }], ...reads])
-  const [list, found, pdf, utf16, broken, long, missing] = desk.results()
+  const [list, found, pdf, utf16, broken, long, missing, latin] = desk.results()
   expect(list).toMatch(/old\/b\.docx \(\d+ bytes\)/)
   expect(found).toMatch(/a\.pdf: The notice period.*old\/b\.docx: No NOTICE period at the café.*broken\.pdf could not/s)
   expect(pdf).toBe('<quoted from="notes/a.pdf">\nThe notice period is 30 days\n</quoted>')
   expect(utf16).toContain('\nSaved by Notepad\n')
   expect(broken).toContain('broken.pdf cannot be read as PDF')
   expect(long).toContain('offset 30000')
+  expect(latin).toContain('excel.csv is not UTF-8')
   expect(missing).toContain('does not exist')
   await desk.call([
     ['notes_read', { path: 'long.md', offset: 30_000 }],
