@@ -134,7 +134,7 @@ function applyToTask(run: RunView, task: TaskView, { fact, at }: JournalEvent): 
       speak(run, task, fact)
       return
     case 'step':
-      if (fact.kind !== 'answer') changeTask(run, task, { steps: [...task.steps, { ...fact, endedAt: at }] })
+      if (fact.kind !== 'mark') changeTask(run, task, { steps: [...task.steps, { ...fact, endedAt: at }] })
       return
     case 'answered':
       changeTask(run, task, { answers: [...task.answers, fact], wait: undefined })

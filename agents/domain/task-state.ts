@@ -29,7 +29,15 @@ export type Wait =
   | { kind: 'question'; question: string }
   | { kind: 'credential'; question: string; origin: string }
   /** With `json` the output is data; with `tool`, the arguments of a call. An edit of either must be JSON too. */
-  | { kind: 'approval'; question: string; output: string; files?: FileRef[]; tool?: string; json?: boolean }
+  | {
+      kind: 'approval'
+      question: string
+      output: string
+      files?: FileRef[]
+      tool?: string
+      caution?: string
+      json?: boolean
+    }
   | { kind: 'funds'; question: string; shortfall: Shortfall }
 
 export type Answer =

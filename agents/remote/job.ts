@@ -141,7 +141,7 @@ export class Job {
     const { tokenEnv } = this.#activation.agent
     const how = tokenEnv
       ? `Set ${tokenEnv}, or unset it and enter the token`
-      : 'Enter a token in the window (on the command line, the agent needs a tokenEnv)'
+      : 'Enter a token, or give the agent a tokenEnv'
     const question = [`${this.#name} needs a credential for ${origin}.`, `${how}, then resume.`, why].join(' ').trim()
     return new Pause({ kind: 'credential', question, origin })
   }

@@ -34,11 +34,11 @@ export class Secrets {
   set(address: string, key: string): void {
     const origin = originOf(address)
     const secret = key.trim()
+    // A process without the keychain leaves alone the key that the window has sealed.
     this.#store.write(() => {
-      this.#store.sql('delete from secrets where origin = ?').run(origin)
-      if (secret && this.#keychain) {
-        this.#store.sql('insert into secrets values (?, ?)').run(origin, this.#keychain.encrypt(secret))
-      }
+      if (!secret) this.#store.sql('delete from secrets where origin = ?').run(origin)
+      else if (this.#keychain)
+        this.#store.sql('replace into secrets values (?, ?)').run(origin, this.#keychain.encrypt(secret))
     })
     if (secret) this.#known.set(origin, secret)
     else this.#known.delete(origin)

@@ -1,6 +1,6 @@
 import { dirname, resolve } from 'node:path'
 import { referencesOf } from '../domain/mcp-secrets.ts'
-import type { ModelSpec } from '../domain/model-spec.ts'
+import { type ModelSpec, VENDORS } from '../domain/model-spec.ts'
 import { addressOf } from '../domain/remote.ts'
 import type { Team } from '../domain/team.ts'
 import type { ConsentItem } from '../domain/team-file.ts'
@@ -10,9 +10,7 @@ import { skillFiles } from './skill-files.ts'
 
 /** Each provider's own address, and the variables that usually hold its key. */
 const HOMES: Partial<Record<ModelSpec['provider'] | 'tavily', { origin: string; variables: string[] }>> = {
-  openai: { origin: 'https://api.openai.com', variables: ['OPENAI_API_KEY'] },
-  anthropic: { origin: 'https://api.anthropic.com', variables: ['ANTHROPIC_API_KEY'] },
-  google: { origin: 'https://generativelanguage.googleapis.com', variables: ['GEMINI_API_KEY', 'GOOGLE_API_KEY'] },
+  ...VENDORS,
   tavily: { origin: TAVILY.address, variables: [TAVILY.keyEnv] },
 }
 
@@ -26,7 +24,7 @@ export function consentItems(team: Team, path: string): ConsentItem[] {
     ...Object.values(team.tools).flatMap((tool) => toolConsentItems(tool, path)),
     ...Object.values(team.models).flatMap(({ file }) => (file === undefined ? [] : read('model', file))),
     ...Object.values(team.models).flatMap(({ provider, apiKeyEnv, baseUrl }) =>
-      sendKey(apiKeyEnv ?? HOMES[provider]?.variables[0], baseUrl ?? HOMES[provider]?.origin),
+      sendKey(apiKeyEnv, baseUrl ?? HOMES[provider]?.origin),
     ),
     ...Object.values(team.agents).flatMap(({ page, tokenEnv, url, endpoint }) => [
       ...sendKey(tokenEnv, url),

@@ -27,7 +27,7 @@ export class TeamLibrary {
   readonly #examplesDir: string
   /** Runnable teams, with the stamp of the file that each was read from. */
   readonly #runnable = new Map<string, { stamp: string; loaded: LoadedTeam }>()
-  /** What files have wanted without consent. Undo or paste may bring it back, and that is no consent either. */
+  /** What each file has wanted without consent. Undo may bring it back, and that is no consent either. */
   readonly #foundInFiles = new Set<string>()
   readonly #savedRevisions = new Map<string, string>()
 
@@ -83,7 +83,7 @@ export class TeamLibrary {
     writeTeamFile(before.path, id === undefined ? doc : { ...doc, id }, revision)
     const after = this.#read(path)
     this.#savedRevisions.set(after.path, after.revision)
-    this.#agree(after, (text) => !this.#foundInFiles.has(text))
+    this.#agree(after, (text) => !this.#foundInFiles.has(`${after.path}\n${text}`))
     this.#store.write(() => this.#store.sql('update team_files set name = ? where path = ?').run(doc.name, after.path))
     return this.#present(after)
   }
@@ -163,7 +163,7 @@ export class TeamLibrary {
   #present({ path, revision, doc, problems, wants }: Reading): TeamFile {
     const agreed = this.#store.sql('select 1 from consents where path = ? and item = ?')
     const consent = wants.filter(({ text }) => !agreed.get(path, text))
-    for (const { text } of consent) this.#foundInFiles.add(text)
+    for (const { text } of consent) this.#foundInFiles.add(`${path}\n${text}`)
     return { path, revision, doc, problems, consent }
   }
 

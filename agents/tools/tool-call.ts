@@ -77,7 +77,7 @@ export class ToolCall {
     await connector.prepare?.(activation.signal)
     if (operation.changes) {
       let isNew = false
-      const what = { kind: 'tool', label: this.#label, detail: 'Started' } as const
+      const what = { kind: 'mark', label: this.#label } as const
       await activation.step(`${this.#key}/start-${start}`, what, async () => (isNew = true))
       if (!isNew) return undefined
       await activation.recorded()
@@ -107,7 +107,7 @@ export class ToolCall {
     let warning = caution
     for (let isMending = false; ; isMending = true) {
       const question = [warning, `May it call ${this.#label}?`].filter(Boolean).join(' ')
-      const wait = { kind: 'approval', question, output, tool: this.#label } as const
+      const wait = { kind: 'approval', question, output, tool: this.#label, caution: warning } as const
       const answer = await this.#activation.answerTo(`${this.#key}/approval-${++this.#asked}`, wait)
       if (answer.kind !== 'approve') {
         const reason = answer.kind === 'refuse' && answer.reason

@@ -128,7 +128,7 @@ export class Interview {
     const prompt = `${credentialLabel(item)} (hidden, for this command only; Enter alone for later): `
     const key = await ask(prompt, { secret: true })
     if (!key) return declined(key)
-    lendKey(this.#workbench, item.wait.origin, key)
+    this.#workbench.secrets.set(item.wait.origin, key)
     await this.#workbench.runs.resume(this.#runId)
     return 'done'
   }
@@ -137,18 +137,5 @@ export class Interview {
     this.#workbench.inbox.check(item, answer)
     await this.#workbench.runs.answer(item.taskId, answer)
     return 'done'
-  }
-}
-
-/** Setting a key drops the one that the window has sealed, which this process cannot replace. So that write is undone. */
-function lendKey({ store, secrets }: Workbench, origin: string, key: string): void {
-  const undo = new Error('Undone')
-  try {
-    store.write(() => {
-      secrets.set(origin, key)
-      throw undo
-    })
-  } catch (error) {
-    if (error !== undo) throw error
   }
 }

@@ -56,11 +56,6 @@ const terms = z
     admin: z.boolean(),
   })
   .partial()
-const answer = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('text'), text: z.string() }),
-  z.object({ kind: z.literal('approve'), edit: z.string().optional() }),
-  z.object({ kind: z.literal('refuse'), reason: z.string().optional() }),
-])
 
 /**
  * All that the window can ask of the workbench, over a MessagePort in Electron and a WebSocket in a browser.
@@ -123,7 +118,6 @@ export const contract = {
         }),
       )
       .output(type<{ runId: string }>()),
-    answer: oc.input(z.object({ taskId: z.string(), answer })).output(type<void>()),
     stop: oc.input(run).output(type<void>()),
     /** Carries on after a crash or a top-up. `capNano` is the run's new total. */
     resume: oc.input(run.extend({ capNano: nano.optional() })).output(type<void>()),

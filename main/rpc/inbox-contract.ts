@@ -2,7 +2,7 @@ import { oc, type } from '@orpc/contract'
 import * as z from 'zod'
 import type { Call, InboxCounts, InboxItem } from '../../agents/domain/inbox.ts'
 
-export const answer = z.discriminatedUnion('kind', [
+const answer = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('text'), text: z.string() }),
   z.object({ kind: z.literal('approve'), edit: z.string().optional() }),
   z.object({ kind: z.literal('refuse'), reason: z.string().optional() }),

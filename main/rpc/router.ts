@@ -80,7 +80,6 @@ export function createRouter(workbench: Workbench, host: Host) {
     },
     runs: {
       start: os.runs.start.handler(async ({ input }) => ({ runId: await runs.start(teams.load(input.path), input) })),
-      answer: os.runs.answer.handler(async ({ input }) => void (await runs.answer(input.taskId, input.answer))),
       stop: os.runs.stop.handler(({ input }) => runs.stop(input.runId)),
       resume: os.runs.resume.handler(({ input }) => runs.resume(input.runId, input.capNano)),
       list: os.runs.list.handler(({ input }) => runs.list(input)),

@@ -1,3 +1,4 @@
+import { isJsonObject, type Json } from '../../agents/domain/a2a.ts'
 import { outputText, type RunView, type TaskView } from '../../agents/domain/run-view.ts'
 import { hasEnded, isPaused, type RunState } from '../../agents/domain/task-state.ts'
 import { formatDuration } from '../ui/duration.ts'
@@ -57,7 +58,17 @@ function awaitedWords(awaited: TaskView[], task: TaskView): string {
 function endedStatus(task: TaskView, tasks: number, words: string): NodeStatus {
   if (task.state !== 'completed') return status(task.state, undefined, task.statusText ?? words)
   const detail = tasks > 1 ? `${tasks} tasks` : formatDuration((task.endedAt ?? task.openedAt) - task.openedAt)
-  return status('completed', `Completed · ${detail}`, outputText(task) || words)
+  return status('completed', `Completed · ${detail}`, summaryOf(task) || words)
+}
+
+/** An answer that is only data reads better as its fields than as JSON. */
+function summaryOf(task: TaskView): string {
+  const [{ text, data } = { text: '', data: undefined }] = task.artifacts
+  if (text || !isJsonObject(data)) return outputText(task)
+  const spell = (value: Json) => (Array.isArray(value) ? value.length : isJsonObject(value) ? '…' : value)
+  return Object.entries(data)
+    .map(([name, value]) => `${name}: ${spell(value)}`)
+    .join(' · ')
 }
 
 function status(state: NodeStatus['state'], label: string | undefined, words: string): NodeStatus {

@@ -21,12 +21,10 @@ export function ApprovalCard({ item }: { item: ItemOf<'approval'> }) {
   const { act, failure } = useAction()
   const begun = reply?.kind === 'approve' || reply?.kind === 'refuse' ? reply : undefined
   const problem = begun?.kind === 'approve' ? editProblem(wait, begun.edit ?? '') : undefined
-  // The heading has put the question. What comes with it, as that the call may have run already, must be seen.
-  const caution = wait.tool && wait.question.replace(`May it call ${wait.tool}?`, '').trim()
   const send = () => problem || act(() => sendAnswer(item, begun ?? { kind: 'approve' }))
   return (
     <WaitCard item={item} failure={failure} onSubmit={send}>
-      {caution && <Notice tone="warn">{caution}</Notice>}
+      {wait.caution && <Notice tone="warn">{wait.caution}</Notice>}
       {begun?.kind === 'approve' ? (
         <Field label={wait.tool ? 'Edited arguments' : 'Edited output'} error={problem}>
           <Textarea

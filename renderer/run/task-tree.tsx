@@ -32,7 +32,7 @@ const TaskBranch = memo(function TaskBranch({ id }: { id: string }) {
   const [shown, setShown] = useState(FIRST_CHILDREN)
   if (!task) return null
   // A call that changes things also has its start on record, which is no second call.
-  const tools = task.steps.filter(({ kind, detail }) => kind === 'tool' && detail !== 'Started')
+  const tools = task.steps.filter(({ kind }) => kind === 'tool')
   const hidden = Math.max(0, task.children.length - shown) + Math.max(0, tools.length - shown)
   return (
     <li>

@@ -41,7 +41,10 @@ test.each([
   [{ provider: 'openai-compatible', baseUrl: 'http://127.0.0.1:1/v1' }, []],
   [{ provider: 'openai', apiKeyEnv: 'OTHER' }, ['OTHER to https://api.openai.com']],
   [{ provider: 'anthropic', apiKeyEnv: 'OPENAI_API_KEY' }, ['OPENAI_API_KEY to https://api.anthropic.com']],
-  [{ provider: 'openai', baseUrl: 'http://127.0.0.1:1/v1' }, ['OPENAI_API_KEY to http://127.0.0.1:1']],
+  [
+    { provider: 'openai', baseUrl: 'http://127.0.0.1:1/v1', apiKeyEnv: 'OPENAI_API_KEY' },
+    ['OPENAI_API_KEY to http://127.0.0.1:1'],
+  ],
   [{ provider: 'openai-compatible', baseUrl: 'http://127.0.0.1:1/v1', apiKeyEnv: 'K' }, ['K to http://127.0.0.1:1']],
 ])("only a provider's usual key goes to its own address unasked: %j", (model, expected) => {
   expect(asked({ models: { m: { id: 'x', ...model } } })).toEqual(expected.map((text) => expect.stringContaining(text)))
