@@ -36,9 +36,20 @@ export class Books {
     return Object.keys(loaded.team.agents).map((agent) => this.#parts.ledger.wallet(walletOf(loaded, agent)))
   }
 
+  folder(): { spentNano: number; capNano: number } {
+    return { spentNano: this.#parts.ledger.spentThisMonth(), capNano: this.#parts.settings.get().monthlyCapNano }
+  }
+
   async topUp(loaded: LoadedTeam, agent: string, amountNano: number): Promise<void> {
     if (amountNano <= 0) throw new Refusal('bad-input', 'A top-up must be more than zero.')
     this.#parts.ledger.topUp(walletOf(loaded, agent), amountNano)
+    await this.#parts.store.committed()
+  }
+
+  async transfer(loaded: LoadedTeam, from: string, to: string, amountNano: number): Promise<void> {
+    if (amountNano <= 0 || from === to)
+      throw new Refusal('bad-input', 'Move more than zero, from one wallet to another.')
+    this.#parts.ledger.transfer(walletOf(loaded, from), walletOf(loaded, to), amountNano)
     await this.#parts.store.committed()
   }
 

@@ -5,6 +5,8 @@ export interface Usage {
   inputTokens: number
   cachedInputTokens: number
   cacheWriteTokens: number
+  /** Those of the cache writes that are kept for an hour. */
+  longWriteTokens?: number
   outputTokens: number
   reasoningTokens: number
 }

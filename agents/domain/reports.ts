@@ -47,6 +47,9 @@ export interface WalletView {
   leftNano: number
 }
 
+/** The share of a budget or a cap from which the user is warned. */
+export const WARN_AT = 0.8
+
 export interface Receipt {
   id: number
   at: number
@@ -60,6 +63,8 @@ export interface Receipt {
   model: string
   usage: Usage
   rates: Rates | null
+  /** Where the cost came from, in words: the team file, the catalogue and its date, or the provider's own figure. */
+  priceSource?: string
   /** The provider's usage object, as it came. */
   rawUsage: unknown
   costNano: number
@@ -76,6 +81,8 @@ export interface Settings {
   monthlyCapNano: number
   /** As last used in the window. The server itself is off at each start. */
   serving: ServingOptions
+  /** Where finished runs are sent as OpenTelemetry traces; null, nowhere. `content`: with prompts and answers. */
+  traces: { url: string; content: boolean } | null
   /** The user's own agents in the palette, each with the models and tools that it names. */
   savedAgents: SavedAgent[]
 }

@@ -13,8 +13,11 @@ export interface Payer {
   wallet: Wallet
   runId: string
   taskId: string
+  contextId: string
   caller: string
   askedBy: string
+  /** The agents of the tasks above. */
+  lineage: string[]
 }
 
 export function walletOf(loaded: LoadedTeam, agent: string): Wallet {

@@ -4,7 +4,7 @@ import type { Store } from '../store/store.ts'
 import { type Balances, dayOf, FOLDER_ACCOUNT, runAccount, walletAccount } from './accounts.ts'
 
 export interface Entry {
-  kind: 'receipt' | 'correction' | 'fee' | 'top-up' | 'claim'
+  kind: 'receipt' | 'correction' | 'fee' | 'top-up' | 'transfer' | 'claim' | 'skill'
   teamId: string
   agent: string
   owner: string
@@ -15,6 +15,8 @@ export interface Entry {
   taskId?: string
   caller?: string
   askedBy?: string
+  lineage?: string[]
+  /** Who gets a fee, or a transfer. */
   earner?: string
   earnerOwner?: string
   corrects?: number
@@ -23,7 +25,9 @@ export interface Entry {
   heldNano?: number
   usage?: Usage
   rates?: Rates | null
+  priceSource?: string
   rawUsage?: unknown
+  transcriptId?: number
 }
 
 /** Writes entries, and with each the balances that it moves. */
@@ -45,7 +49,10 @@ export class Entries {
     return this.#store.write(() => {
       const wallet = walletAccount(teamId, agent)
       if (kind === 'top-up') this.#balances.add(wallet, day, 0, amountNano)
-      else if (kind !== 'claim' && amountNano !== 0) {
+      else if (kind === 'transfer') {
+        this.#balances.add(wallet, day, 0, -amountNano)
+        this.#balances.add(walletAccount(teamId, entry.earner ?? ''), day, 0, amountNano)
+      } else if (kind !== 'claim' && amountNano !== 0) {
         if (entry.caller && entry.caller !== USER) this.#balances.add(entry.caller, day, amountNano, 0)
         this.#balances.add(wallet, day, amountNano, 0)
         // A fee moves money between agents. Only what goes to providers counts against the run and the folder.
@@ -57,14 +64,16 @@ export class Entries {
         .sql(
           `insert into entries (at, day, kind, team_id, agent, owner, amount_nano, run_id, task_id, caller, asked_by,
              earner, earner_owner, corrects, model, basis, held_nano, input_tokens, cached_input_tokens,
-             cache_write_tokens, output_tokens, reasoning_tokens, rates, raw_usage)
-           values (${'?, '.repeat(23)}?)`,
+             cache_write_tokens, output_tokens, reasoning_tokens, rates, raw_usage, long_write_tokens, lineage,
+             transcript_id, price_source)
+           values (${'?, '.repeat(27)}?)`,
         )
         .run(
           [at, day, kind, teamId, agent, entry.owner, amountNano, runId, entry.taskId, entry.caller, entry.askedBy],
           [entry.earner, entry.earnerOwner, entry.corrects, entry.model, entry.basis, entry.heldNano ?? 0],
           [usage.inputTokens, usage.cachedInputTokens, usage.cacheWriteTokens, usage.outputTokens],
           [usage.reasoningTokens, JSON.stringify(entry.rates), JSON.stringify(entry.rawUsage)],
+          [usage.longWriteTokens ?? 0, JSON.stringify(entry.lineage), entry.transcriptId, entry.priceSource],
         )
       return Number(lastInsertRowid)
     })

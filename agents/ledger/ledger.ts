@@ -1,12 +1,15 @@
 import { type Basis, costNano, type Rates, type Spend, type Usage } from '../domain/cost.ts'
-import { Pause } from '../domain/refusal.ts'
+import { exactUsd } from '../domain/money.ts'
+import { Pause, Refusal } from '../domain/refusal.ts'
 import type { WalletView } from '../domain/reports.ts'
+import { Files } from '../store/files.ts'
 import type { Journal } from '../store/journal.ts'
 import type { SettingsTable } from '../store/settings.ts'
 import type { Store } from '../store/store.ts'
-import { Balances, type Payer, type Wallet, walletAccount } from './accounts.ts'
+import { Balances, FOLDER_ACCOUNT, type Payer, type Wallet, walletAccount } from './accounts.ts'
 import { Entries } from './entries.ts'
 import { type HoldKind, Limits } from './limits.ts'
+import { Transcripts } from './transcripts.ts'
 
 /** A hold that another process settles wakes nobody here, so those who wait look again this often. */
 const RECHECK_MS = 200
@@ -19,6 +22,8 @@ export interface Call {
   boundNano: number
   estimate: Usage
   estimateNano?: number
+  priceSource?: string
+  transcriptId?: number
 }
 
 export interface CallHold extends Call {
@@ -36,6 +41,8 @@ export interface Bill {
   usage: Usage
   basis: Exclude<Basis, 'unknown'>
   rawUsage?: unknown
+  /** What came back, for the receipt's transcript. */
+  reply?: string
   /** The cost, where it does not come from tokens and rates: a provider's own figure, or a tool's price. */
   costNano?: number
 }
@@ -43,6 +50,7 @@ export interface Bill {
 /** The one path that spends money: hold the worst case, then settle the hold or release it, once. */
 export class Ledger {
   readonly entries: Entries
+  readonly transcripts: Transcripts
   readonly #store: Store
   readonly #journal: Journal
   readonly #balances: Balances
@@ -53,25 +61,37 @@ export class Ledger {
     const balances = new Balances(store, now)
     this.entries = new Entries(store, balances, now)
     this.#limits = new Limits(store, balances, settings)
+    this.transcripts = new Transcripts(store, new Files(store))
     this.#balances = balances
     this.#store = store
     this.#journal = journal
   }
 
-  /** Resolves once the hold is on record. Throws `Pause` if funds are short. */
-  async holdCall(call: Call, signal: AbortSignal): Promise<CallHold> {
-    const id = await this.#hold('call', call, call.boundNano, signal, (id) => id)
+  /** Resolves once the hold is on record, and with it the request that is about to go. Throws `Pause` if funds are short. */
+  async holdCall(call: Call, signal: AbortSignal, request?: string): Promise<CallHold> {
+    const { payer, boundNano } = call
+    const hold = await this.#whenItFits('call', payer, boundNano, signal, () => {
+      const thread = `${payer.contextId}/${payer.wallet.agent}`
+      const held = {
+        ...call,
+        transcriptId: request === undefined ? undefined : this.transcripts.keepRequest(thread, request),
+      }
+      return { ...held, id: this.#insertHold('call', held, boundNano) }
+    })
     await this.#store.committed()
-    return { ...call, id }
+    return hold
   }
 
   /** Runs `send` in the write that holds the fee, so that there is never one without the other. */
   holdFee(fee: Fee, signal: AbortSignal, send: () => void): Promise<void> {
-    return this.#hold('fee', fee, fee.amountNano, signal, send)
+    return this.#whenItFits('fee', fee.payer, fee.amountNano, signal, () => {
+      this.#insertHold('fee', fee, fee.amountNano)
+      send()
+    })
   }
 
   settle(hold: CallHold, { usage, rawUsage, ...bill }: Bill): void {
-    const { payer, model, rates, boundNano: heldNano } = hold
+    const { payer, model, rates, boundNano: heldNano, priceSource, transcriptId } = hold
     const amountNano = bill.costNano ?? (rates ? costNano(usage, rates) : 0)
     // What is free costs exactly nothing, however rough the count of its tokens.
     const priced = rates !== null || bill.costNano !== undefined
@@ -79,10 +99,12 @@ export class Ledger {
     this.#store.write(() => {
       if (!this.release(hold.id)) return
       const entry = { ...entryFor(payer), amountNano, model, basis, heldNano, usage, rates, rawUsage } as const
-      const entryId = this.entries.post({ kind: 'receipt', ...entry })
+      const entryId = this.entries.post({ kind: 'receipt', ...entry, priceSource, transcriptId })
+      if (transcriptId && bill.reply) this.transcripts.keepReply(transcriptId, bill.reply)
       const { inputTokens, cachedInputTokens, outputTokens } = usage
       const spend = { calls: 1, inputTokens, cachedInputTokens, outputTokens, costNano: amountNano, basis } as const
       this.#journal.append(payer, { type: 'cost', entryId, agent: payer.wallet.agent, spend })
+      this.#warn('call', payer, amountNano)
       if (amountNano > heldNano) {
         const text = `${model} billed more than its request allowed, so a limit may have been passed. The receipt has the true cost.`
         this.#journal.append(payer, { type: 'note', text })
@@ -112,6 +134,7 @@ export class Ledger {
       const earning = { earner: earner.agent, earnerOwner: earner.owner }
       const entryId = this.entries.post({ kind: 'fee', ...entryFor(payer), ...earning, amountNano })
       this.#journal.append(payer, { type: 'fee', entryId, payer: payer.wallet.agent, earner: earner.agent, amountNano })
+      this.#warn('fee', payer, amountNano)
     })
   }
 
@@ -140,39 +163,69 @@ export class Ledger {
     return this.#balances.current(principal, 'day').spentNano
   }
 
+  spentThisMonth(): number {
+    return this.#balances.current(FOLDER_ACCOUNT, 'month').spentNano
+  }
+
   topUp({ teamId, agent, owner }: Wallet, amountNano: number): void {
     this.entries.post({ kind: 'top-up', teamId, agent, owner, amountNano })
+  }
+
+  /** Moves budget that is neither spent nor held. */
+  transfer(from: Wallet, to: Wallet, amountNano: number): void {
+    this.#store.write(() => {
+      const { leftNano } = this.wallet(from)
+      if (leftNano < amountNano) {
+        throw new Refusal('bad-input', `The wallet of ${from.agent} has only $${exactUsd(Math.max(0, leftNano))} left.`)
+      }
+      const { teamId, agent, owner } = from
+      this.entries.post({ kind: 'transfer', teamId, agent, owner, earner: to.agent, earnerOwner: to.owner, amountNano })
+    })
+  }
+
+  /** Notes that a skill answered a task, with no model and no cost. */
+  recordSkillAnswer(payer: Payer): void {
+    this.entries.post({ kind: 'skill', ...entryFor(payer), amountNano: 0 })
   }
 
   wallet(wallet: Wallet): WalletView {
     return this.#limits.view(wallet)
   }
 
-  async #hold<Result>(
+  /** Runs `take` in the write in which the amount fits. */
+  async #whenItFits<Result>(
     kind: HoldKind,
-    purpose: Call | Fee,
+    payer: Payer,
     amountNano: number,
     signal: AbortSignal,
-    onHeld: (id: number) => Result,
+    take: () => Result,
   ): Promise<Result> {
-    const { payer } = purpose
     for (;;) {
       signal.throwIfAborted()
-      const held = this.#store.write(() => {
+      const taken = this.#store.write(() => {
         const verdict = this.#limits.judge(kind, payer, amountNano)
         if (verdict === 'blocked') return undefined
         if (verdict !== 'fits') throw new Pause(verdict)
-        const account = walletAccount(payer.wallet.teamId, payer.wallet.agent)
-        const { lastInsertRowid } = this.#store
-          .sql(
-            'insert into holds (kind, run_id, task_id, wallet, caller, amount_nano, purpose) values (?, ?, ?, ?, ?, ?, ?)',
-          )
-          .run(kind, payer.runId, payer.taskId, account, payer.caller, amountNano, JSON.stringify(purpose))
-        return { result: onHeld(Number(lastInsertRowid)) }
+        return { result: take() }
       })
-      if (held) return held.result
+      if (taken) return taken.result
       await this.#nextRelease()
     }
+  }
+
+  #insertHold(kind: HoldKind, purpose: Call | Fee, amountNano: number): number {
+    const { runId, taskId, caller, wallet } = purpose.payer
+    const { lastInsertRowid } = this.#store
+      .sql(
+        'insert into holds (kind, run_id, task_id, wallet, caller, amount_nano, purpose) values (?, ?, ?, ?, ?, ?, ?)',
+      )
+      .run(kind, runId, taskId, walletAccount(wallet.teamId, wallet.agent), caller, amountNano, JSON.stringify(purpose))
+    return Number(lastInsertRowid)
+  }
+
+  #warn(kind: HoldKind, payer: Payer, amountNano: number): void {
+    for (const text of this.#limits.warnings(kind, payer, amountNano))
+      this.#journal.append(payer, { type: 'note', text })
   }
 
   async #nextRelease(): Promise<void> {
@@ -185,6 +238,6 @@ export class Ledger {
   }
 }
 
-function entryFor({ wallet: { teamId, agent, owner }, runId, taskId, caller, askedBy }: Payer) {
-  return { teamId, agent, owner, runId, taskId, caller, askedBy }
+function entryFor({ wallet: { teamId, agent, owner }, runId, taskId, caller, askedBy, lineage }: Payer) {
+  return { teamId, agent, owner, runId, taskId, caller, askedBy, lineage }
 }

@@ -1,5 +1,5 @@
 import { formatUsd, usdToNano } from '../domain/money.ts'
-import type { WalletView } from '../domain/reports.ts'
+import { WARN_AT, type WalletView } from '../domain/reports.ts'
 import { callerNameOf } from '../domain/serving.ts'
 import type { Shortfall, Wait } from '../domain/task-state.ts'
 import type { SettingsTable } from '../store/settings.ts'
@@ -14,8 +14,18 @@ export type Verdict = 'fits' | 'blocked' | Wait
 interface Room {
   scope: Shortfall['scope']
   caller?: string
-  leftNano: number
+  capNano: number
+  spentNano: number
   inCallsNano: number
+  inFeesNano: number
+}
+
+/** Held fees count as gone: their tasks may wait on a person for days, or on the very task that asks. */
+const leftIn = ({ capNano, spentNano, inFeesNano }: Room) => capNano - spentNano - inFeesNano
+
+function nameOf({ scope, caller }: Room, agent: string): string {
+  const names = { wallet: `the wallet of ${agent}`, run: "the run's cap", folder: 'the monthly cap' }
+  return scope === 'caller' ? `the daily budget of the caller ${caller}` : names[scope]
 }
 
 /** Decides whether an amount fits under every limit that it falls under. Call it in the write that takes the hold. */
@@ -32,28 +42,46 @@ export class Limits {
 
   judge(kind: HoldKind, payer: Payer, amountNano: number): Verdict {
     if (amountNano === 0) return 'fits'
-    const rooms = [this.#walletRoom(payer.wallet), ...(kind === 'call' ? this.#providerRooms(payer.runId) : [])]
-    const caller = callerNameOf(payer.caller)
-    if (caller) rooms.push(this.#callerRoom(caller, payer.caller))
-    const short = rooms.find((room) => room.leftNano < amountNano)
+    const rooms = this.#rooms(kind, payer)
+    const short = rooms.find((room) => leftIn(room) < amountNano)
     if (short) return fundsWait(kind, payer.wallet.agent, amountNano, short)
-    return rooms.some((room) => room.leftNano - room.inCallsNano < amountNano) ? 'blocked' : 'fits'
+    return rooms.some((room) => leftIn(room) - room.inCallsNano < amountNano) ? 'blocked' : 'fits'
+  }
+
+  /** Call once the amount is entered. One sentence for each limit that it has just taken past the warning mark. */
+  warnings(kind: HoldKind, payer: Payer, amountNano: number): string[] {
+    if (amountNano === 0) return []
+    return this.#rooms(kind, payer)
+      .filter(({ capNano, spentNano }) => spentNano >= capNano * WARN_AT && spentNano - amountNano < capNano * WARN_AT)
+      .map((room) => {
+        const used = `${formatUsd(room.spentNano)} of ${formatUsd(room.capNano)}`
+        return `${WARN_AT * 100}% or more of ${nameOf(room, payer.wallet.agent)} is spent: ${used}.`
+      })
+  }
+
+  #rooms(kind: HoldKind, payer: Payer): Room[] {
+    const caller = callerNameOf(payer.caller)
+    return [
+      this.#walletRoom(payer.wallet),
+      ...(kind === 'call' ? this.#providerRooms(payer.runId) : []),
+      ...(caller ? [this.#callerRoom(caller, payer.caller)] : []),
+    ]
   }
 
   view(wallet: Wallet): WalletView {
     const { agent, owner, period } = wallet
-    const account = walletAccount(wallet.teamId, agent)
-    const { spentNano, addedNano } = this.#balances.current(account, period)
+    const room = this.#walletRoom(wallet)
+    const { spentNano, inCallsNano, inFeesNano } = room
     const budgetNano = usdToNano(wallet.budget)
-    const heldNano = this.#held('call', account) + this.#held('fee', account)
-    const leftNano = budgetNano + addedNano - spentNano - heldNano
-    return { agent, owner, period, budgetNano, addedNano, spentNano, heldNano, leftNano }
+    const held = { heldNano: inCallsNano + inFeesNano, leftNano: leftIn(room) - inCallsNano }
+    return { agent, owner, period, budgetNano, addedNano: room.capNano - budgetNano, spentNano, ...held }
   }
 
-  /** Held fees count as spent here: their tasks may wait on a person for days, or on the very task that asks. */
   #walletRoom(wallet: Wallet): Room {
-    const inCallsNano = this.#held('call', walletAccount(wallet.teamId, wallet.agent))
-    return { scope: 'wallet', leftNano: this.view(wallet).leftNano + inCallsNano, inCallsNano }
+    const account = walletAccount(wallet.teamId, wallet.agent)
+    const { spentNano, addedNano } = this.#balances.current(account, wallet.period)
+    const held = { inCallsNano: this.#held('call', account), inFeesNano: this.#held('fee', account) }
+    return { scope: 'wallet', capNano: usdToNano(wallet.budget) + addedNano, spentNano, ...held }
   }
 
   #callerRoom(caller: string, principal: string): Room {
@@ -69,8 +97,8 @@ export class Limits {
            from holds where caller = ?`,
       )
       .get(caller, principal) ?? {}
-    const leftNano = capNano - this.#balances.current(principal, 'day').spentNano - inFeesNano
-    return { scope: 'caller', caller, leftNano, inCallsNano }
+    const { spentNano } = this.#balances.current(principal, 'day')
+    return { scope: 'caller', caller, capNano, spentNano, inCallsNano, inFeesNano }
   }
 
   #providerRooms(runId: string): Room[] {
@@ -89,8 +117,14 @@ export class Limits {
     const runSpent = this.#balances.current(runAccount(runId), 'total').spentNano
     const folderSpent = this.#balances.current(FOLDER_ACCOUNT, 'month').spentNano
     return [
-      { scope: 'run', leftNano: capNano - runSpent, inCallsNano: inRun },
-      { scope: 'folder', leftNano: this.#settings.get().monthlyCapNano - folderSpent, inCallsNano: inFolder },
+      { scope: 'run', capNano, spentNano: runSpent, inFeesNano: 0, inCallsNano: inRun },
+      {
+        scope: 'folder',
+        capNano: this.#settings.get().monthlyCapNano,
+        spentNano: folderSpent,
+        inFeesNano: 0,
+        inCallsNano: inFolder,
+      },
     ]
   }
 
@@ -102,15 +136,12 @@ export class Limits {
   }
 }
 
-function fundsWait(kind: HoldKind, agent: string, amountNano: number, { scope, caller, leftNano }: Room): Wait {
+function fundsWait(kind: HoldKind, agent: string, amountNano: number, room: Room): Wait {
+  const { scope, caller } = room
+  const leftNano = leftIn(room)
   const neededNano = amountNano - leftNano
   const need = kind === 'fee' ? 'The next fee is' : 'The next model call could cost up to'
-  const limit = {
-    wallet: `the wallet of ${agent}`,
-    run: "the run's cap",
-    folder: 'the monthly cap',
-    caller: `the daily budget of the caller ${caller}`,
-  }[scope]
+  const limit = nameOf(room, agent)
   const remedy = scope === 'wallet' ? 'Top it up' : 'Raise it'
   const question =
     `${need} ${formatUsd(amountNano)}, and ${limit} has ${formatUsd(Math.max(0, leftNano))} left. ` +

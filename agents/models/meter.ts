@@ -145,7 +145,13 @@ export class Meter {
     const send = (reply: Reply, onPause: () => void) =>
       this.#builtin.generate(spec, request, reply, { signal: terms.signal, onPause })
     const guessTokens = Math.min(window, Math.ceil(promptBytes(request) / BYTES_PER_TOKEN))
-    return draft.seal(await payForCall(this.#ledger, { boundTokens: window, guessTokens, send }, terms))
+    return draft.seal(
+      await payForCall(
+        this.#ledger,
+        { boundTokens: window, guessTokens, request: JSON.stringify(request), send },
+        terms,
+      ),
+    )
   }
 
   #endpoint(spec: ModelSpec): Endpoint {

@@ -26,7 +26,11 @@ export async function payForCall(ledger: Ledger, call: Prepared, terms: Terms): 
   const reply = emptyReply()
   const boundNano = tariff ? worstCaseNano(boundTokens, maxOutputTokens, tariff.ratesFor(boundTokens)) : 0
   const rates = tariff?.ratesFor(guessTokens) ?? null
-  const hold = await ledger.holdCall({ payer, model, rates, boundNano, estimate: estimate(guessTokens, reply) }, signal)
+  const hold = await ledger.holdCall(
+    { payer, model, rates, boundNano, estimate: estimate(guessTokens, reply) },
+    signal,
+    call.request,
+  )
   let billed = !signal.aborted
   try {
     signal.throwIfAborted()
@@ -50,7 +54,15 @@ export async function payForCall(ledger: Ledger, call: Prepared, terms: Terms): 
       const usage = reported || estimate(guessTokens, reply, maxOutputTokens)
       const longShare = reply.longWriteTokens ? reply.longWriteTokens / usage.cacheWriteTokens : 0
       const rates = tariff?.ratesFor(usage.inputTokens, longShare) ?? null
-      ledger.settle({ ...hold, rates }, { usage, basis: reported ? 'reported' : 'estimated', rawUsage: reply.rawUsage })
+      ledger.settle(
+        { ...hold, rates },
+        {
+          usage,
+          basis: reported ? 'reported' : 'estimated',
+          rawUsage: reply.rawUsage,
+          reply: JSON.stringify({ text: reply.text, calls: reply.calls, finish: reply.finish }),
+        },
+      )
     } else ledger.release(hold.id)
   }
 }

@@ -13,6 +13,8 @@ const USUAL_IMAGE_TOKENS = 1500
 
 /** One try, ready to go: the most input that it can be billed for, a fair guess at it, and the way to send it. */
 export interface Prepared {
+  /** The body, exactly as it is sent. */
+  request: string
   boundTokens: number
   guessTokens: number
   send(reply: Reply, onPause: () => void): Promise<void>
@@ -39,7 +41,7 @@ export async function prepareCall(
   const send: Prepared['send'] = (reply, onPause) =>
     transport.stream(post, (data) => adapter.read(data, reply), onPause)
   // The vendors call their counts close estimates.
-  if (counted) return { boundTokens: Math.ceil(counted * 1.1) + 1000, guessTokens: counted, send }
+  if (counted) return { boundTokens: Math.ceil(counted * 1.1) + 1000, guessTokens: counted, request: post.body, send }
   // No tokenizer makes more tokens than there are bytes.
   const bytes = files.reduce(
     (left, file) => left - 4 * Math.ceil(file.bytes().length / 3),
@@ -49,6 +51,7 @@ export async function prepareCall(
   return {
     boundTokens: bytes + files.length * imageTokens + (adapter.overheadTokens ?? 0),
     guessTokens: Math.ceil(bytes / BYTES_PER_TOKEN) + files.length * USUAL_IMAGE_TOKENS,
+    request: post.body,
     send,
   }
 }

@@ -6,9 +6,9 @@ import type { Store } from './store.ts'
 
 /** Less than this is not worth a row of its own when it turns up inside a recorded body. */
 const SHORTEST_FOLDED = 4096
-/** The fields in which the dialects of A2A carry base64. */
-const BYTES_FIELD = /"(?:raw|bytes|data|fileWithBytes)":"/g
-const FOLDED = /"switchboard-bytes:([\da-f]{64})"/g
+/** Where base64 starts in the dialects of A2A, and in requests to models. */
+const BYTES_FIELD = /"(?:raw|bytes|data|fileWithBytes)":"|;base64,/g
+const FOLDED = /switchboard-bytes:([\da-f]{64})(?=")/g
 
 /** The bytes of every file, kept once however often it is sent. Tasks, steps and envelopes refer to them by hash. */
 export class Files {
@@ -86,7 +86,7 @@ export class Files {
   unfold(json: string): string {
     return json.replace(FOLDED, (mark, key: string) => {
       const bytes = this.#find(key)
-      return bytes ? `"${bytes.toString('base64')}"` : mark
+      return bytes?.toString('base64') ?? mark
     })
   }
 

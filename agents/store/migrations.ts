@@ -52,6 +52,7 @@ export const MIGRATIONS: readonly string[] = [
     via text not null,
     senders text not null,
     above text not null,
+    lineage text not null,
     depth integer not null,
     state text not null,
     status_text text,
@@ -118,7 +119,7 @@ export const MIGRATIONS: readonly string[] = [
     id integer primary key,
     at integer not null,
     day text not null,
-    kind text not null check (kind in ('receipt', 'correction', 'fee', 'top-up', 'claim')),
+    kind text not null check (kind in ('receipt', 'correction', 'fee', 'top-up', 'transfer', 'claim', 'skill')),
     team_id text not null,
     agent text not null,
     owner text not null,
@@ -138,6 +139,10 @@ export const MIGRATIONS: readonly string[] = [
     cache_write_tokens integer not null default 0,
     output_tokens integer not null default 0,
     reasoning_tokens integer not null default 0,
+    long_write_tokens integer not null default 0,
+    lineage text,
+    transcript_id integer,
+    price_source text,
     rates text,
     raw_usage text
   ) strict;
@@ -146,6 +151,15 @@ export const MIGRATIONS: readonly string[] = [
   create index entries_corrected on entries (corrects) where corrects is not null;
   create trigger entries_never_change before update on entries begin select raise(abort, 'entries never change'); end;
   create trigger entries_never_go before delete on entries begin select raise(abort, 'entries never change'); end;
+
+  create table transcripts (
+    id integer primary key,
+    base_id integer,
+    head integer not null,
+    tail integer not null,
+    middle text not null,
+    reply text
+  ) strict;
 
   create table balances (
     account text not null,

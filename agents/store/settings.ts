@@ -3,6 +3,7 @@ import type { Store } from './store.ts'
 
 const DEFAULTS: Settings = {
   defaultModel: null,
+  traces: null,
   savedAgents: [],
   monthlyCapNano: 50e9,
   serving: { port: 4280, allowOrigins: [] },

@@ -32,8 +32,9 @@ export class Ending extends Error {
   }
 }
 
-export function payerOf(loaded: LoadedTeam, { runId, taskId, agent, caller, senders }: TaskRecord): Payer {
-  return { wallet: walletOf(loaded, agent), runId, taskId, caller, askedBy: senders[0] }
+export function payerOf(loaded: LoadedTeam, task: TaskRecord): Payer {
+  const { runId, taskId, contextId, agent, caller, senders, lineage } = task
+  return { wallet: walletOf(loaded, agent), runId, taskId, contextId, caller, askedBy: senders[0], lineage }
 }
 
 // One reason for all: making an error for each task that ends would cost more than the rest of ending it.

@@ -129,8 +129,9 @@ export class Children {
       if (again) return this.#dispatcher.wake(run, tasks.get(taskId))
       const message = { messageId: uuid(), role: 'ROLE_USER' as const, parts, contextId: send.contextId }
       const { runId, taskId: parentId } = parent.task
+      const lineage = [...parent.task.lineage, parent.task.agent]
       const depth = parent.task.depth + Number(send.via === 'connection')
-      this.#dispatcher.open(run, { ...send, taskId, runId, parentId, stepKey, depth, message })
+      this.#dispatcher.open(run, { ...send, taskId, runId, parentId, stepKey, depth, lineage, message })
     }
     await new Promise<void>((resolve) => {
       this.#queue.push(resolve)

@@ -53,7 +53,7 @@ export class Exchange {
       runs.insert(record)
       journal.append(place, { type: 'run-started', ...started })
       const run = this.#ownership.adopt(record, loaded, { tasks: 1, turns: 0 })
-      const root = { parentId: null, stepKey: null, above: [], depth: 0, via: 'prompt' as const }
+      const root = { parentId: null, stepKey: null, above: [], lineage: [], depth: 0, via: 'prompt' as const }
       this.#driver.open(run, { ...place, ...root, agent, contextId, senders: [caller], message })
       return record
     })

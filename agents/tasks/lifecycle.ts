@@ -32,6 +32,7 @@ export type NewTask = Pick<
   | 'via'
   | 'senders'
   | 'above'
+  | 'lineage'
   | 'depth'
   | 'message'
 >

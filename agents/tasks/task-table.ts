@@ -19,6 +19,8 @@ export interface TaskRecord {
   senders: [string, ...string[]]
   /** The agents that the work passed through on its way here. It may not go back to them. */
   above: string[]
+  /** The agents of the tasks above it. Its cost counts toward their totals. */
+  lineage: string[]
   /** The number of delegations between the run's first agent and this one. Pipeline stages add none. */
   depth: number
   message: Message
@@ -43,11 +45,11 @@ export interface TaskRecord {
 /** A request to the run's owner, which may be another process. */
 export type Signal = 'wake' | 'cancel'
 
-const JSON_FIELDS = ['senders', 'above', 'message', 'wait', 'artifacts'] as const
+const JSON_FIELDS = ['senders', 'above', 'lineage', 'message', 'wait', 'artifacts'] as const
 type Row = Omit<TaskRecord, (typeof JSON_FIELDS)[number]> & Record<(typeof JSON_FIELDS)[number], string>
 
 const SELECT = `select id as taskId, run_id as runId, parent_id as parentId, step_key as stepKey, agent,
-  context_id as contextId, via, senders, above, depth, message, state, status_text as statusText, wait, wait_key as waitKey,
+  context_id as contextId, via, senders, above, lineage, depth, message, state, status_text as statusText, wait, wait_key as waitKey,
   team_id as teamId, caller, answerable, outside, rpc_seq as rpcSeq,
   rpc_id as rpcId, artifacts, opened_seq as openedSeq, changed_seq as changedSeq, changed_at as changedAt from tasks`
 const OPEN = `state not in ('completed', 'failed', 'rejected', 'canceled')`
@@ -62,12 +64,17 @@ export class TaskTable {
   insert(task: TaskRecord): void {
     this.#store
       .sql(
-        `insert into tasks (id, run_id, parent_id, step_key, agent, context_id, via, senders, above, message, state,
-           team_id, caller, outside, rpc_seq, depth, rpc_id, opened_seq, changed_seq, changed_at, wait, artifacts) values (${'?, '.repeat(20)}'null', '[]')`,
+        `insert into tasks (id, run_id, parent_id, step_key, agent, context_id, via, senders, above, lineage, message, state,
+           team_id, caller, outside, rpc_seq, depth, rpc_id, opened_seq, changed_seq, changed_at, wait, artifacts) values (${'?, '.repeat(21)}'null', '[]')`,
       )
       .run(
         [task.taskId, task.runId, task.parentId, task.stepKey, task.agent, task.contextId, task.via],
-        [JSON.stringify(task.senders), JSON.stringify(task.above), JSON.stringify(task.message)],
+        [
+          JSON.stringify(task.senders),
+          JSON.stringify(task.above),
+          JSON.stringify(task.lineage),
+          JSON.stringify(task.message),
+        ],
         [task.state, task.teamId, task.caller, Number(task.outside), task.rpcSeq],
         [task.depth, task.rpcId, task.openedSeq, task.changedSeq, task.changedAt],
       )
@@ -163,6 +170,7 @@ export class TaskTable {
         outside: Boolean(row.outside),
         senders: JSON.parse(row.senders),
         above: JSON.parse(row.above),
+        lineage: JSON.parse(row.lineage),
         message: JSON.parse(row.message),
         wait: JSON.parse(row.wait),
         artifacts: JSON.parse(row.artifacts),

@@ -5,6 +5,7 @@ import { Refusal } from '../domain/refusal.ts'
 import { claimSkill } from '../domain/skill-match.ts'
 import { agentName, modelOf, researches } from '../domain/team.ts'
 import type { LoadedTeam } from '../domain/team-file.ts'
+import type { Ledger } from '../ledger/ledger.ts'
 import type { Meter } from '../models/meter.ts'
 import type { Remotes } from '../remote/remotes.ts'
 import type { SkillRunner } from '../skills/skill-runner.ts'
@@ -24,6 +25,7 @@ import { runSkill } from './run-skill.ts'
 import { askTool, questionTool } from './team-tools.ts'
 
 export interface Means {
+  ledger: Ledger
   meter: Meter
   remotes: Remotes
   skills: SkillRunner
@@ -54,8 +56,16 @@ async function makeOutput(means: Means, activation: Activation, output: Output):
   if (agent.page) throw new Refusal('unsupported', 'This version cannot run an agent in a web page.')
   const routes = agent.model === 'none' && agent.connections.length > 0
   const claim = claimOwn(activation, routes)
-  if (claim?.skill.tool) return output.finish(await means.tools.callSkill(activation, claim.skill, claim.input))
-  if (claim) return runSkill(activation, means, claim, output)
+  if (claim) {
+    const { skill, input } = claim
+    const artifacts = skill.tool
+      ? output.finish(await means.tools.callSkill(activation, skill, input))
+      : await runSkill(activation, means, claim, output)
+    await activation.step('counted', { kind: 'mark', label: skill.id }, async () =>
+      means.ledger.recordSkillAnswer(activation.payer),
+    )
+    return artifacts
+  }
   const spec = resolveModel(run.loaded, task.agent, means.settings)
   if (!spec) return routeBySkill(activation, means.remotes)
 

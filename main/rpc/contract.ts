@@ -5,23 +5,18 @@ import type { FileRef } from '../../agents/domain/files.ts'
 import { modelSchema } from '../../agents/domain/model-spec.ts'
 import { MAX_USD } from '../../agents/domain/money.ts'
 import { type CardReport, DIALECTS, type DirectoryEntry } from '../../agents/domain/remote.ts'
-import type {
-  CallerRow,
-  LedgerRow,
-  Receipt,
-  RunListing,
-  SavedAgent,
-  Settings,
-  WalletView,
-} from '../../agents/domain/reports.ts'
+import type { RunListing, SavedAgent, Settings, WalletView } from '../../agents/domain/reports.ts'
 import type { RunView } from '../../agents/domain/run-view.ts'
 import type { CallerView, ServingStatus } from '../../agents/domain/serving.ts'
 import type { TeamDoc } from '../../agents/domain/team.ts'
 import type { TeamFile, TeamListing } from '../../agents/domain/team-file.ts'
 import { builtinContract } from './builtin-contract.ts'
 import { inboxContract } from './inbox-contract.ts'
+import { ledgerContract } from './ledger-contract.ts'
 import { modelsContract } from './models-contract.ts'
+import { pricesContract } from './prices-contract.ts'
 import { toolsContract } from './tools-contract.ts'
+import { tracesContract } from './traces-contract.ts'
 import { wireContract } from './wire-contract.ts'
 
 export interface AppInfo {
@@ -43,7 +38,6 @@ const nano = z
   .int()
   .min(0)
   .max(MAX_USD * 1e9)
-const scope = z.object({ teamId: z.string(), runId: z.string().optional() })
 const limit = z.int().min(1).max(5000)
 const port = z.int().min(0).max(65_535)
 const name = z.object({ name: z.string() })
@@ -130,17 +124,17 @@ export const contract = {
     /** Yields, a few times a second at most, when runs or money have changed, in this process or another. */
     changes: oc.output(type<AsyncIteratorObject<null>>()),
   },
-  ledger: {
-    /** One row per agent that has entries, for one run or for all of the team's. */
-    report: oc.input(scope).output(type<LedgerRow[]>()),
-    /** Newest first. */
-    receipts: oc.input(scope.extend({ agent: z.string().optional(), limit })).output(type<Receipt[]>()),
-    /** The team's latest runs, oldest first, each with its rows. */
-    recent: oc.input(z.object({ teamId: z.string(), limit })).output(type<{ run: RunListing; rows: LedgerRow[] }[]>()),
-    byCaller: oc.input(z.object({ teamId: z.string() })).output(type<CallerRow[]>()),
-    wallets: oc.input(path).output(type<WalletView[]>()),
+  ledger: ledgerContract,
+  prices: pricesContract,
+  traces: tracesContract,
+  wallets: {
+    list: oc.input(path).output(type<WalletView[]>()),
     /** Adds to the wallet's current period. A waiting run goes on with `runs.resume`. */
     topUp: oc.input(path.extend({ agent: z.string(), amountNano: nano.min(1) })).output(type<void>()),
+    /** Moves unspent budget between two agents of a team, for their current periods. */
+    transfer: oc.input(path.extend({ from: z.string(), to: z.string(), amountNano: nano.min(1) })).output(type<void>()),
+    /** What all teams together have spent this month. */
+    folder: oc.output(type<{ spentNano: number; capNano: number }>()),
   },
   serving: {
     status: oc.output(type<ServingStatus>()),

@@ -10,9 +10,12 @@ import { directoryRouter } from './directory-router.ts'
 import { batches } from './feed.ts'
 import type { Host } from './host.ts'
 import { inboxRouter } from './inbox-router.ts'
+import { ledgerRouter } from './ledger-router.ts'
 import { modelsRouter } from './models-router.ts'
+import { pricesRouter } from './prices-router.ts'
 import { servingRouter } from './serving-router.ts'
 import { toolsRouter } from './tools-router.ts'
+import { tracesRouter } from './traces-router.ts'
 import { wireRouter } from './wire-router.ts'
 
 const FRAME_MS = 16
@@ -115,21 +118,18 @@ export function createRouter(workbench: Workbench, host: Host) {
         for await (const _ of batches(subscribe, CHANGES_MS, signal)) yield null
       }),
     },
-    ledger: {
-      report: os.ledger.report.handler(({ input }) => books.reports.byAgent(input)),
-      receipts: os.ledger.receipts.handler(({ input }) => books.reports.receipts(input)),
-      recent: os.ledger.recent.handler(({ input }) =>
-        runs
-          .list(input)
-          .reverse()
-          .map((run) => ({ run, rows: books.reports.byAgent(run) })),
+    ledger: ledgerRouter(workbench),
+    prices: pricesRouter(workbench),
+    traces: tracesRouter(workbench),
+    wallets: {
+      list: os.wallets.list.handler(({ input }) => books.wallets(teams.describe(input.path))),
+      topUp: os.wallets.topUp.handler(({ input }) =>
+        books.topUp(teams.describe(input.path), input.agent, input.amountNano).then(changed),
       ),
-      byCaller: os.ledger.byCaller.handler(({ input }) => books.reports.byCaller(input.teamId)),
-      wallets: os.ledger.wallets.handler(({ input }) => books.wallets(teams.describe(input.path))),
-      topUp: os.ledger.topUp.handler(async ({ input }) => {
-        await books.topUp(teams.describe(input.path), input.agent, input.amountNano)
-        changed()
-      }),
+      transfer: os.wallets.transfer.handler(({ input: { path, from, to, amountNano } }) =>
+        books.transfer(teams.describe(path), from, to, amountNano).then(changed),
+      ),
+      folder: os.wallets.folder.handler(() => books.folder()),
     },
     callers: {
       list: os.callers.list.handler(() => callers.list()),

@@ -12,7 +12,7 @@ const refresh = coalesce(async () => {
   const { file } = useTeam.getState()
   if (!file?.doc) return
   // A team with errors has no wallets to report; the last good figures stay up while it is mended.
-  const list = await api.ledger.wallets({ path: file.path }).catch(() => undefined)
+  const list = await api.wallets.list({ path: file.path }).catch(() => undefined)
   if (!list || useTeam.getState().file?.path !== file.path) return
   const before = useWallets.getState().wallets
   // An unchanged wallet keeps its identity, so that its node stays asleep.
@@ -33,6 +33,6 @@ refresh()
 export async function topUp(agent: string, amountNano: number): Promise<void> {
   await flushTeam()
   const { file } = useTeam.getState()
-  if (file) await api.ledger.topUp({ path: file.path, agent, amountNano })
+  if (file) await api.wallets.topUp({ path: file.path, agent, amountNano })
   refresh()
 }

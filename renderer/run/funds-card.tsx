@@ -52,7 +52,7 @@ export function FundsCard({ item }: { item: ItemOf<'funds'> }) {
     if (scope === 'run') return resume(nano)
     if (scope === 'caller') await api.callers.change({ name: callerName, dailyBudgetNano: nano })
     else if (scope === 'folder') await saveSettings({ monthlyCapNano: nano })
-    else await api.ledger.topUp({ path, agent, amountNano: nano })
+    else await api.wallets.topUp({ path, agent, amountNano: nano })
     added.current = true
     await resume()
   }

@@ -1,0 +1,3 @@
+export function pricesRouter(..._: unknown[]) {
+  return {}
+}

@@ -1,0 +1,3 @@
+export function tracesRouter(..._: unknown[]) {
+  return {}
+}
