@@ -1,0 +1,79 @@
+import type { Command } from 'commander'
+import { command, json, trust } from './command.ts'
+import { collect, usd, wholeNumber } from './values.ts'
+
+const carrying = (base: Command) =>
+  base
+    .option('--no-input', 'ask nothing, even at a terminal')
+    .option('--save <dir>', 'write the artifacts and files there')
+    .addOption(json())
+const runs = () => import('../run-commands.ts')
+const reports = () => import('../report-commands.ts')
+
+export function addRunCommands(program: Command): void {
+  command(
+    program.command('check <team>').description('check a team file').addOption(json()),
+    async () => (await import('../check-command.ts')).checkCommand,
+  )
+  command(
+    carrying(
+      program
+        .command('run <team> <prompt>')
+        .description('run one prompt')
+        .option('--agent <id>', "send it to this agent, not to the team's entry")
+        .option('--file <path>', 'attach a file; may be repeated', collect)
+        .option('--continue <run>', "go on with that run's conversation")
+        .option('--max-cost <usd>', "the run's cap, in place of limits.runCost", usd)
+        .addOption(trust()),
+    ),
+    async () => (await runs()).runCommand,
+  )
+  command(
+    carrying(
+      program
+        .command('answer <task> <text>')
+        .description('answer a waiting task; an approval takes "approve" or "refuse"')
+        .option('--edit <text>', 'approve with this text in place of the output')
+        .option('--reason <text>', 'why the output is refused'),
+    ),
+    async () => (await runs()).answerCommand,
+  )
+  command(
+    carrying(
+      program
+        .command('resume <run>')
+        .description('carry a run on after a crash or a top-up')
+        .option('--max-cost <usd>', "the run's new total cap", usd),
+    ),
+    async () => (await runs()).resumeCommand,
+  )
+  command(
+    program.command('stop <run>').description('stop a run, whichever process has it').addOption(json()),
+    async () => (await runs()).stopCommand,
+  )
+  command(
+    program.command('inbox').description('list all that waits for you').addOption(json()),
+    async () => (await import('../inbox-command.ts')).inboxCommand,
+  )
+
+  command(
+    program
+      .command('runs')
+      .description('list runs, newest first')
+      .option('--limit <n>', 'only the newest n', wholeNumber(1e9))
+      .addOption(json()),
+    async () => (await reports()).runsCommand,
+  )
+  command(
+    program.command('log <run>').description("print a run's envelopes").addOption(json()),
+    async () => (await reports()).logCommand,
+  )
+  command(
+    program
+      .command('trace <run>')
+      .description('send or print a run as an OpenTelemetry trace')
+      .option('--to <url>', "the collector's address")
+      .option('--content', 'with prompts and answers'),
+    async () => (await import('../trace-command.ts')).traceCommand,
+  )
+}
