@@ -27,8 +27,8 @@ export interface Facts {
   chunk: { artifactId: string; name?: string; append: boolean; text: string; data?: Json; files?: FileRef[] }
   /** Output that the sender does not get, because it awaits approval or feeds a pipeline. */
   draft: { append: boolean; text: string }
-  /** A finished step. Its result is the entry's body. A `mark` is no work: an answer, or that a call has begun. */
-  step: { kind: 'model' | 'skill' | 'tool' | 'mark'; label: string; detail?: string; durationMs: number }
+  /** A finished step. Its result is the entry's body. A `mark` is no work: it notes, say, that a call has begun. */
+  step: { kind: 'model' | 'skill' | 'tool' | 'answer' | 'mark'; label: string; detail?: string; durationMs: number }
   /** A receipt, or the correction of one (then `calls` is 0). */
   cost: { entryId: number; agent: string; spend: Spend }
   fee: { entryId: number; payer: string; earner: string; amountNano: number }

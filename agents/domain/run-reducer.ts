@@ -134,7 +134,8 @@ function applyToTask(run: RunView, task: TaskView, { fact, at }: JournalEvent): 
       speak(run, task, fact)
       return
     case 'step':
-      if (fact.kind !== 'mark') changeTask(run, task, { steps: [...task.steps, { ...fact, endedAt: at }] })
+      if (fact.kind !== 'answer' && fact.kind !== 'mark')
+        changeTask(run, task, { steps: [...task.steps, { ...fact, endedAt: at }] })
       return
     case 'answered':
       changeTask(run, task, { answers: [...task.answers, fact], wait: undefined })

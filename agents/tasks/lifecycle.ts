@@ -130,7 +130,7 @@ export class Lifecycle {
     this.#store.write(() => {
       const params = { message, configuration: { returnImmediately: true } }
       this.#call(task, from, 'SendMessage', params, fact, () => ({ task: protocolTask(task) }))
-      this.#journal.append(task, { type: 'step', kind: 'mark', label: '', durationMs: 0 }, { stepKey, body: answer })
+      this.#journal.append(task, { type: 'step', kind: 'answer', label: '', durationMs: 0 }, { stepKey, body: answer })
       this.#tasks.update({ ...task, wait: null, waitKey: null })
       this.#tasks.signal(taskId, 'wake')
     })

@@ -22,7 +22,9 @@ test('files in the team folder need no consent; others do, through links too', (
   expect(asked(reading('../team-2/a.csv', 'link/b.csv', 'link/later.csv', 'link/b.csv'), dir)).toEqual(
     ['team-2/a.csv', 'private/b.csv', 'private/later.csv'].map((file) => expect.stringContaining(join(root, file))),
   )
-  expect(asked({ tools: { t: { kind: 'folder', path: '..' } } }, dir)).toEqual([expect.stringContaining(`${root},`)])
+  expect(asked({ tools: { t: { kind: 'folder', path: '..', permissions: { write: 'off' } } } }, dir)).toEqual([
+    expect.stringContaining(`${root},`),
+  ])
 })
 
 test('every module and command is listed in full', () => {
