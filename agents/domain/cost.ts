@@ -1,4 +1,4 @@
-import { formatUsd } from './money.ts'
+import { exactUsd, formatUsd } from './money.ts'
 
 /** Tokens of one call. Input includes what was read from and written to the cache; output includes reasoning. */
 export interface Usage {
@@ -24,8 +24,27 @@ export interface Rates {
   input: number
   cachedInput: number
   cacheWrite: number
+  /** Cache writes that are kept for an hour, where they are priced apart. */
+  longWrite?: number
   output: number
+  /** Where it is priced apart from other output. */
+  reasoning?: number
+  /** A charge on each call: like the others, per million. */
+  request?: number
 }
+
+export const RATE_WORDS: Record<keyof Rates, string> = {
+  input: 'input',
+  cachedInput: 'cached input',
+  cacheWrite: 'cache write',
+  longWrite: 'one-hour cache write',
+  output: 'output',
+  reasoning: 'reasoning',
+  request: 'request',
+}
+
+/** The `priceSource` of a receipt whose cost the provider itself reported. Its rates need not add up to that cost. */
+export const PROVIDER_FIGURE = "the provider's own figure"
 
 export const BASES = ['reported', 'estimated', 'unknown'] as const
 export type Basis = (typeof BASES)[number]
@@ -34,15 +53,36 @@ export function weakest(a: Basis, b: Basis): Basis {
   return BASES.indexOf(a) >= BASES.indexOf(b) ? a : b
 }
 
-/** The terms of a call's cost: each kind of token, counted once, with its rate. */
-export function costTerms(usage: Usage, rates: Rates): { kind: keyof Rates; tokens: number; rate: number }[] {
+/** For `request`, `tokens` is 1. */
+export interface CostTerm {
+  kind: keyof Rates
+  tokens: number
+  rate: number
+}
+
+/** The terms of one call's cost: each kind of token, counted once, with its rate. */
+export function costTerms(usage: Usage, rates: Rates): CostTerm[] {
   const fresh = usage.inputTokens - usage.cachedInputTokens - usage.cacheWriteTokens
-  return [
-    { kind: 'input', tokens: Math.max(0, fresh), rate: rates.input },
-    { kind: 'cachedInput', tokens: usage.cachedInputTokens, rate: rates.cachedInput },
-    { kind: 'cacheWrite', tokens: usage.cacheWriteTokens, rate: rates.cacheWrite },
-    { kind: 'output', tokens: usage.outputTokens, rate: rates.output },
+  const long = rates.longWrite === undefined ? 0 : Math.min(usage.longWriteTokens ?? 0, usage.cacheWriteTokens)
+  const reasoning = rates.reasoning === undefined ? 0 : Math.min(usage.reasoningTokens, usage.outputTokens)
+  const counts: [keyof Rates, number][] = [
+    ['input', Math.max(0, fresh)],
+    ['cachedInput', usage.cachedInputTokens],
+    ['cacheWrite', usage.cacheWriteTokens - long],
+    ['longWrite', long],
+    ['output', usage.outputTokens - reasoning],
+    ['reasoning', reasoning],
+    ['request', 1],
   ]
+  return counts.flatMap(([kind, tokens]) => {
+    const rate = rates[kind]
+    return rate === undefined ? [] : { kind, tokens, rate }
+  })
+}
+
+/** "$3/M" for tokens, and "$0.005" for a request. */
+export function formatRate(kind: keyof Rates, rate: number): string {
+  return kind === 'request' ? `$${exactUsd(Math.ceil(rate / 1e6))}` : `$${exactUsd(rate)}/M`
 }
 
 /** Exact, then rounded up once to a whole nano-dollar. */
