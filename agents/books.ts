@@ -1,10 +1,15 @@
+import { setImmediate } from 'node:timers/promises'
+import type { LedgerFilter, ReceiptDetail, WhatIf } from './domain/ledger-views.ts'
+import type { ModelSpec } from './domain/model-spec.ts'
 import { Refusal } from './domain/refusal.ts'
 import type { WalletView } from './domain/reports.ts'
 import type { LoadedTeam } from './domain/team-file.ts'
 import { walletOf } from './ledger/accounts.ts'
 import { correctRun } from './ledger/corrections.ts'
+import type { ExportQuery } from './ledger/export.ts'
 import type { Ledger } from './ledger/ledger.ts'
 import type { Reports } from './ledger/reports.ts'
+import { verify } from './ledger/verify.ts'
 import type { Meter } from './models/meter.ts'
 import type { Journal } from './store/journal.ts'
 import type { SettingsTable } from './store/settings.ts'
@@ -53,6 +58,33 @@ export class Books {
     await this.#parts.store.committed()
   }
 
+  receipt(id: number): ReceiptDetail {
+    return this.reports.entries.receipt(id, this.#parts.ledger.transcripts)
+  }
+
+  async whatIf(filter: LedgerFilter, model: ModelSpec): Promise<WhatIf> {
+    const tariff = await this.#parts.meter.tariff(model)
+    if (!tariff) {
+      const remedy = 'Check its name, or give it a price (dollars per million tokens).'
+      throw new Refusal('no-price', `No price is known for "${model.id}". ${remedy}`)
+    }
+    return { matched: tariff.matched, ...this.reports.whatIf(filter, (tokens) => tariff.ratesFor(tokens)) }
+  }
+
+  /** The text of a file. Runs go on between its pieces. */
+  async *export(query: ExportQuery): AsyncGenerator<string> {
+    const { exportLedger } = await import('./ledger/export.ts')
+    for (const piece of exportLedger(this.reports, query)) {
+      if (piece) yield piece
+      await setImmediate()
+    }
+  }
+
+  /** Every way in which the books differ from their entries. None, if all is well. */
+  verify(): string[] {
+    return verify(this.#parts.store, this.reports.entries)
+  }
+
   /** Corrects a run's receipts to the prices that its team's models have now. Returns the change in its cost. */
   async reprice(loaded: LoadedTeam, runId: string): Promise<number> {
     const { store, journal, ledger, meter, runs, settings } = this.#parts
@@ -63,11 +95,7 @@ export class Books {
       const spec = spend.calls > 0 && Object.hasOwn(loaded.team.agents, agent) && resolveModel(loaded, agent, settings)
       const tariff = spec && (await meter.tariff(spec))
       if (!spec || !tariff) continue
-      changeNano += correctRun(
-        { store, journal, entries: ledger.entries },
-        { runId, agent, model: spec.id },
-        tariff.ratesFor,
-      )
+      changeNano += correctRun({ store, journal, entries: ledger.entries }, { runId, agent, model: spec.id }, tariff)
     }
     await store.committed()
     return changeNano

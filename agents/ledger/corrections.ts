@@ -1,53 +1,52 @@
-import { type Basis, costNano, NO_SPEND, type Rates, type Usage } from '../domain/cost.ts'
+import { type Basis, costNano, NO_SPEND, PROVIDER_FIGURE } from '../domain/cost.ts'
 import type { Journal } from '../store/journal.ts'
 import type { Store } from '../store/store.ts'
-import type { Entries, Entry } from './entries.ts'
-
-type Standing = Required<
-  Pick<Entry, 'teamId' | 'agent' | 'owner' | 'day' | 'runId' | 'taskId' | 'caller' | 'askedBy'>
-> &
-  Usage & { id: number; model: string; rates: string; raw_usage: string | null }
+import type { Entries } from './entries.ts'
+import { readEntries } from './entry-lists.ts'
+import type { Tariff } from './prices.ts'
 
 /**
  * Bills a run's calls to `model` again at the right rates. History stays: each difference is a new entry that points
- * to the one it corrects. Returns the sum of the differences.
+ * to the one it corrects. What was not priced by its tokens is left alone. Returns the sum of the differences.
  */
 export function correctRun(
   { store, journal, entries }: { store: Store; journal: Journal; entries: Entries },
   target: { runId: string; agent: string; model: string },
-  ratesFor: (inputTokens: number) => Rates,
+  tariff: Tariff,
 ): number {
   return store.write(() => {
-    const standing = store
-      .sql<Standing>(
-        `select id, day, team_id as teamId, agent, owner, run_id as runId, task_id as taskId, caller, model, rates,
-           asked_by as askedBy, input_tokens as inputTokens, cached_input_tokens as cachedInputTokens,
-           cache_write_tokens as cacheWriteTokens, output_tokens as outputTokens, reasoning_tokens as reasoningTokens,
-           raw_usage
-         from entries where run_id = @runId and agent = @agent and model = @model
-           and not exists (select 1 from entries later where later.corrects = entries.id)`,
-      )
-      .all(target)
+    const standing = readEntries(
+      store,
+      `run_id = @runId and agent = @agent and model = @model and (rates != 'null' or basis = 'unknown')
+         and price_source is not @PROVIDER_FIGURE and not exists (select 1 from entries later where later.corrects = entries.id)`,
+      { ...target, PROVIDER_FIGURE },
+    )
     let totalNano = 0
-    for (const { id, rates: oldRates, raw_usage, ...old } of standing) {
-      const rates = ratesFor(old.inputTokens)
-      if (JSON.stringify(rates) === oldRates) continue
-      const before: Rates | null = JSON.parse(oldRates)
-      const amountNano = costNano(old, rates) - (before ? costNano(old, before) : 0)
-      const basis: Basis = raw_usage ? 'reported' : 'estimated'
-      const rawUsage: unknown = raw_usage ? JSON.parse(raw_usage) : undefined
-      const entryId = entries.post({
-        ...old,
-        kind: 'correction',
-        corrects: id,
-        usage: old,
-        rates,
+    for (const old of standing) {
+      const { teamId, agent, owner, day, runId, taskId, caller, askedBy, lineage, usage, rawUsage } = old
+      const rates = tariff.ratesFor(usage.inputTokens)
+      if (JSON.stringify(rates) === JSON.stringify(old.rates)) continue
+      const dueNano = costNano(usage, rates)
+      const amountNano = dueNano - (old.rates ? costNano(usage, old.rates) : 0)
+      const counted = rawUsage !== null && old.basis !== 'estimated'
+      const basis: Basis = counted || dueNano === 0 ? 'reported' : 'estimated'
+      const same = {
+        teamId,
+        agent,
+        owner,
+        day,
+        runId,
+        taskId,
+        caller,
+        askedBy,
+        lineage,
+        usage,
         rawUsage,
-        basis,
-        amountNano,
-      })
-      const spend = { ...NO_SPEND, costNano: amountNano, basis }
-      journal.append(old, { type: 'cost', entryId, agent: old.agent, spend })
+        model: target.model,
+      }
+      const priced = { rates, basis, amountNano }
+      const entryId = entries.post({ kind: 'correction', corrects: old.id, ...same, ...priced }, old)
+      journal.append(old, { type: 'cost', entryId, agent, spend: { ...NO_SPEND, costNano: amountNano, basis } })
       totalNano += amountNano
     }
     return totalNano

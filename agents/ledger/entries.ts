@@ -1,7 +1,8 @@
-import { type Basis, NO_USAGE, type Rates, type Usage } from '../domain/cost.ts'
+import { type Basis, costNano, NO_USAGE, type Rates, type Usage } from '../domain/cost.ts'
 import { USER } from '../domain/team.ts'
 import type { Store } from '../store/store.ts'
 import { type Balances, dayOf, FOLDER_ACCOUNT, runAccount, walletAccount } from './accounts.ts'
+import { foldIfDue } from './rollups.ts'
 
 export interface Entry {
   kind: 'receipt' | 'correction' | 'fee' | 'top-up' | 'transfer' | 'claim' | 'skill'
@@ -30,6 +31,28 @@ export interface Entry {
   transcriptId?: number
 }
 
+interface Priced {
+  basis?: Basis | null
+  rates?: Rates | null
+}
+
+/** What an entry adds to the counts of estimated and unknown calls, and to the cache's savings. */
+export function marksOf(entry: Priced & Pick<Entry, 'kind' | 'usage'>, corrected?: Priced): [number, number, number] {
+  if (entry.kind !== 'receipt' && entry.kind !== 'correction') return [0, 0, 0]
+  const change = (measure: (priced: Priced) => number) => measure(entry) - (corrected ? measure(corrected) : 0)
+  return [
+    change(({ basis }) => Number(basis === 'estimated')),
+    change(({ basis }) => Number(basis === 'unknown')),
+    change(({ rates }) => cacheSavedNano(entry.usage ?? NO_USAGE, rates)),
+  ]
+}
+
+function cacheSavedNano(usage: Usage, rates: Entry['rates']): number {
+  if (!rates || usage.cachedInputTokens + usage.cacheWriteTokens === 0) return 0
+  const uncached = { ...usage, cachedInputTokens: 0, cacheWriteTokens: 0, longWriteTokens: 0 }
+  return costNano(uncached, rates) - costNano(usage, rates)
+}
+
 /** Writes entries, and with each the balances that it moves. */
 export class Entries {
   readonly #store: Store
@@ -42,7 +65,8 @@ export class Entries {
     this.#now = now
   }
 
-  post(entry: Entry): number {
+  /** A correction comes with how the entry that it corrects was priced. */
+  post(entry: Entry, corrected?: Priced): number {
     const { kind, teamId, agent, amountNano, runId, usage = NO_USAGE } = entry
     const at = this.#now()
     const day = entry.day ?? dayOf(at)
@@ -65,8 +89,8 @@ export class Entries {
           `insert into entries (at, day, kind, team_id, agent, owner, amount_nano, run_id, task_id, caller, asked_by,
              earner, earner_owner, corrects, model, basis, held_nano, input_tokens, cached_input_tokens,
              cache_write_tokens, output_tokens, reasoning_tokens, rates, raw_usage, long_write_tokens, lineage,
-             transcript_id, price_source)
-           values (${'?, '.repeat(27)}?)`,
+             transcript_id, price_source, estimated_calls, unknown_calls, cache_saved_nano)
+           values (${'?, '.repeat(30)}?)`,
         )
         .run(
           [at, day, kind, teamId, agent, entry.owner, amountNano, runId, entry.taskId, entry.caller, entry.askedBy],
@@ -74,8 +98,11 @@ export class Entries {
           [usage.inputTokens, usage.cachedInputTokens, usage.cacheWriteTokens, usage.outputTokens],
           [usage.reasoningTokens, JSON.stringify(entry.rates), JSON.stringify(entry.rawUsage)],
           [usage.longWriteTokens ?? 0, JSON.stringify(entry.lineage), entry.transcriptId, entry.priceSource],
+          marksOf(entry, corrected),
         )
-      return Number(lastInsertRowid)
+      const id = Number(lastInsertRowid)
+      foldIfDue(this.#store, id)
+      return id
     })
   }
 }

@@ -1,98 +1,149 @@
-import { addClaim, BASES, type Basis, NO_SPEND, type Spend, type Usage } from '../domain/cost.ts'
+import { costNano, NO_SPEND, type Rates, type Spend, weakest } from '../domain/cost.ts'
+import type { Debt, Grouping, LedgerFilter, SpendByDay, TypicalCost, WhatIf } from '../domain/ledger-views.ts'
 import type { CallerRow, LedgerRow, Receipt } from '../domain/reports.ts'
 import type { Store } from '../store/store.ts'
+import { EntryLists } from './entry-lists.ts'
+import { COST, costOf, figuresOf, isOwn, SHOWN } from './figures.ts'
+import { Lines } from './lines.ts'
+import { NO_TOKENS } from './postings.ts'
+import { Sums } from './sums.ts'
 
-export interface Scope {
-  teamId: string
-  runId?: string
-}
+const TYPICAL_OF_RUNS = 20
+const TOKENS = ['input', 'cached', 'written', 'long_written', 'output', 'reasoning'] as const
 
-/** An index into BASES. A receipt that was corrected leaves its basis to the correction. */
-const WEAKEST_BASIS = `coalesce(max(case basis when 'unknown' then 2 when 'estimated' then 1 else 0 end)
-  filter (where basis is not 'reported' and not exists (select 1 from entries later where later.corrects = entries.id)), 0)`
-
-const SPEND = `count(*) filter (where kind = 'receipt') as calls,
-  coalesce(sum(input_tokens) filter (where kind = 'receipt'), 0) as inputTokens,
-  coalesce(sum(cached_input_tokens) filter (where kind = 'receipt'), 0) as cachedInputTokens,
-  coalesce(sum(output_tokens) filter (where kind = 'receipt'), 0) as outputTokens,
-  coalesce(sum(amount_nano), 0) as costNano, ${WEAKEST_BASIS} as basis`
-
-const IS_COST = `kind in ('receipt', 'correction')`
-
-type SpendRow = Omit<Spend, 'basis'> & { basis: number }
-type ReceiptRow = Omit<Receipt, 'usage' | 'rates' | 'rawUsage'> & Usage & { rates: string; rawUsage: string | null }
-
-const where = ({ runId }: Scope) => (runId ? 'run_id = @runId' : 'team_id = @teamId')
-const toSpend = (row: SpendRow): Spend => ({ ...row, basis: BASES[row.basis] as Basis })
-
-/** Sums and lists of entries. */
+/** The views of the ledger. */
 export class Reports {
+  readonly lines: Lines
+  readonly entries: EntryLists
   readonly #store: Store
+  readonly #sums: Sums
 
   constructor(store: Store) {
     this.#store = store
+    this.#sums = new Sums(store)
+    this.lines = new Lines(store, this.#sums)
+    this.entries = new EntryLists(store, this.#sums)
   }
 
-  byAgent(scope: Scope): LedgerRow[] {
-    const rows = new Map<string, LedgerRow>()
-    const rowOf = (agent: string) => {
-      const row = rows.get(agent) ?? { agent, spend: NO_SPEND, feesPaidNano: 0, feesEarnedNano: 0 }
-      rows.set(agent, row)
-      return row
-    }
-    const costs = this.#store.sql<SpendRow & { agent: string }>(
-      `select agent, ${SPEND} from entries where ${where(scope)} and ${IS_COST} group by agent`,
-    )
-    for (const { agent, ...spend } of costs.all(scope)) rowOf(agent).spend = toSpend(spend)
-    const fees = this.#store.sql<{ agent: string; earner: string; nano: number }>(
-      `select agent, earner, sum(amount_nano) as nano from entries where ${where(scope)} and kind = 'fee' group by 1, 2`,
-    )
-    for (const { agent, earner, nano } of fees.all(scope)) {
-      rowOf(agent).feesPaidNano += nano
-      rowOf(earner).feesEarnedNano += nano
-    }
-    const claims = this.#store.sql<{ agent: string; spend: string }>(
-      `select agent, raw_usage as spend from entries where ${where(scope)} and kind = 'claim'`,
-    )
-    for (const { agent, spend } of claims.all(scope))
-      rowOf(agent).claims = addClaim(rowOf(agent).claims, JSON.parse(spend))
-    return [...rows.values()]
+  /** The agents that called a model or a paid tool, had a part in a fee, or are remote. */
+  byAgent({ teamId, runId }: { teamId: string; runId?: string }): LedgerRow[] {
+    const sums = this.#sums.by(runId ? { run: runId } : { team: teamId }, ['agent', 'claim'], SHOWN)
+    return [...Map.groupBy(sums, ({ agent }) => agent)].flatMap(([agent, group]) => {
+      const { spend, feesPaidNano, feesEarnedNano, claims } = figuresOf(group)
+      if (spend.calls + feesPaidNano + feesEarnedNano === 0 && !claims) return []
+      return { agent, spend, feesPaidNano, feesEarnedNano, ...(claims && { claims }) }
+    })
   }
 
   byCaller(teamId: string): CallerRow[] {
-    const costs = this.#store.sql<SpendRow & { caller: string }>(
-      `select caller, ${SPEND} from entries where team_id = ? and ${IS_COST} group by caller`,
-    )
-    const spends = new Map(costs.all(teamId).map(({ caller, ...spend }) => [caller, toSpend(spend)]))
+    const { lines } = this.lines.page({ filter: { team: teamId }, by: 'caller', limit: 5000 })
     return this.#store
       .sql<{ caller: string; runs: number }>(
         'select caller, count(*) as runs from runs where team_id = ? group by caller',
       )
       .all(teamId)
-      .map((row) => ({ ...row, spend: spends.get(row.caller) ?? NO_SPEND }))
+      .map((row) => ({ ...row, spend: lines.find(({ key }) => key === row.caller)?.spend ?? NO_SPEND }))
   }
 
+  receipts({
+    teamId,
+    runId,
+    agent,
+    limit,
+  }: {
+    teamId: string
+    runId?: string
+    agent?: string
+    limit: number
+  }): Receipt[] {
+    return this.entries.receipts({ team: teamId, run: runId, agent }, limit)
+  }
+
+  /** Every answer to an outside caller asks this, so it takes the shortest way. */
   runSpend(runId: string): Spend {
-    const row = this.#store.sql<SpendRow>(`select ${SPEND} from entries where run_id = ? and ${IS_COST}`).get(runId)
-    return row ? toSpend(row) : NO_SPEND
+    const {
+      estimated = 0,
+      unknown = 0,
+      ...spend
+    } = this.#store
+      .sql<Omit<Spend, 'basis'> & { estimated: number; unknown: number }>(
+        `select total(kind = 'receipt') as calls, total(input_tokens * (kind = 'receipt')) as inputTokens,
+             total(cached_input_tokens * (kind = 'receipt')) as cachedInputTokens,
+             total(output_tokens * (kind = 'receipt')) as outputTokens, total(amount_nano) as costNano,
+             total(estimated_calls) as estimated, total(unknown_calls) as unknown
+           from entries where run_id = ? and kind in ('receipt', 'correction')`,
+      )
+      .get(runId) ?? {}
+    return { ...NO_SPEND, ...spend, basis: costOf([{ cost_nano: 0, estimated, unknown }]).basis }
   }
 
-  receipts(query: Scope & { agent?: string; limit: number }): Receipt[] {
-    const rows = this.#store
-      .sql<ReceiptRow>(
-        `select id, at, kind, run_id as runId, task_id as taskId, agent, owner, asked_by as askedBy, model, basis,
-           amount_nano as costNano, held_nano as heldNano, rates, raw_usage as rawUsage, input_tokens as inputTokens,
-           cached_input_tokens as cachedInputTokens, cache_write_tokens as cacheWriteTokens,
-           output_tokens as outputTokens, reasoning_tokens as reasoningTokens
-         from entries where ${where(query)} and ${IS_COST} ${query.agent ? 'and agent = @agent' : ''}
-         order by id desc limit @limit`,
-      )
-      .all(query)
-    return rows.map(({ inputTokens, cachedInputTokens, cacheWriteTokens, outputTokens, reasoningTokens, ...row }) => ({
-      ...row,
-      usage: { inputTokens, cachedInputTokens, cacheWriteTokens, outputTokens, reasoningTokens },
-      rates: JSON.parse(row.rates),
-      rawUsage: JSON.parse(row.rawUsage ?? 'null'),
+  byDay(filter: LedgerFilter, by: Exclude<Grouping, 'run' | 'day'>): SpendByDay {
+    const sums = this.#sums.by(filter, ['day', by, 'claim'], COST)
+    const costs = sums.filter((sum) => isOwn(sum) && COST.some((figure) => sum[figure] !== 0))
+    return [...Map.groupBy(costs, ({ day }) => day)].map(([day, group]) => ({
+      day,
+      parts: group.map((sum) => ({ key: sum[by], ...costOf([sum]) })),
     }))
+  }
+
+  /** Largest first. A filter on an agent or an owner covers the fees that it paid and those that it earned. */
+  debts(filter: LedgerFilter): Debt[] {
+    const oneSided = filter.agent !== undefined || filter.owner !== undefined
+    const pairs = new Map<string, Debt>()
+    for (const sum of this.#sums.by(filter, ['owner', 'other_owner'], ['paid_nano', 'earned_nano'])) {
+      const [from = '', to = ''] = [sum.owner, sum.other_owner].sort()
+      if (from === to) continue
+      const key = JSON.stringify([from, to])
+      const owedNano = (sum.paid_nano - (oneSided ? sum.earned_nano : 0)) * (sum.owner === from ? 1 : -1)
+      pairs.set(key, { from, to, amountNano: (pairs.get(key)?.amountNano ?? 0) + owedNano })
+    }
+    return [...pairs.values()]
+      .filter(({ amountNano }) => amountNano !== 0)
+      .map((debt) => (debt.amountNano > 0 ? debt : { from: debt.to, to: debt.from, amountNano: -debt.amountNano }))
+      .sort((a, b) => b.amountNano - a.amountNano)
+  }
+
+  /** What used no tokens keeps its cost. */
+  whatIf(filter: LedgerFilter, ratesFor: (inputTokens: number) => Rates): WhatIf {
+    const sums = this.#sums
+      .by(filter, ['agent', 'band', 'claim'], [...COST, ...TOKENS, 'calls'])
+      .filter((sum) => isOwn(sum) && sum.calls > 0)
+    const estimate = (sum: (typeof sums)[number]) => {
+      if (sum.band === NO_TOKENS) return sum.cost_nano
+      const usage = {
+        inputTokens: sum.input,
+        cachedInputTokens: sum.cached,
+        cacheWriteTokens: sum.written,
+        longWriteTokens: sum.long_written,
+        outputTokens: sum.output,
+        reasoningTokens: sum.reasoning,
+      }
+      return costNano(usage, ratesFor(Math.ceil(sum.input / sum.calls)))
+    }
+    const compare = (group: typeof sums) => ({
+      actual: costOf(group),
+      estimateNano: group.reduce((total, sum) => total + estimate(sum), 0),
+    })
+    const lines = [...Map.groupBy(sums, ({ agent }) => agent)].map(([agent, group]) => ({ agent, ...compare(group) }))
+    return { lines, ...compare(sums) }
+  }
+
+  typical(teamId: string): TypicalCost | null {
+    const costs = this.#store
+      .sql<{ id: string }>(
+        `select id from runs where team_id = ? and state = 'completed' order by id desc limit ${TYPICAL_OF_RUNS}`,
+      )
+      .all(teamId)
+      .map(({ id }) => this.runSpend(id))
+      .sort((a, b) => a.costNano - b.costNano)
+    const [median, highest] = [costs[Math.floor(costs.length / 2)], costs.at(-1)]
+    if (!median || !highest) return null
+    // One run of uncertain cost makes the order of all uncertain.
+    const basis = costs.map((cost) => cost.basis).reduce(weakest)
+    return {
+      runs: costs.length,
+      median: { costNano: median.costNano, basis: weakest(median.basis, basis === 'reported' ? basis : 'estimated') },
+      highest: { costNano: highest.costNano, basis },
+    }
   }
 }

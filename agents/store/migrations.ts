@@ -1,3 +1,14 @@
+const COSTS = 'cost_nano estimated unknown'
+const RANKS = 'calls input cached output cost_nano paid_nano earned_nano'
+const ALL_FIGURES = `${RANKS} estimated unknown saved_nano tasks written long_written reasoning first_id last_id`
+
+/** A table of sums of entries: see agents/ledger/rollups.ts. */
+function rollup(table: string, keys: string, figures: string): string {
+  const typed = (names: string, type: string) => names.split(' ').map((name) => `${name} ${type} not null`)
+  const columns = [...typed(keys, 'text'), ...typed(figures, 'integer')]
+  return `create table ${table} (${columns}, primary key (${keys.split(' ')})) strict, without rowid;`
+}
+
 /** The schema, one entry per version. A released entry never changes: add the next one. */
 export const MIGRATIONS: readonly string[] = [
   `
@@ -140,6 +151,9 @@ export const MIGRATIONS: readonly string[] = [
     output_tokens integer not null default 0,
     reasoning_tokens integer not null default 0,
     long_write_tokens integer not null default 0,
+    estimated_calls integer not null default 0,
+    unknown_calls integer not null default 0,
+    cache_saved_nano integer not null default 0,
     lineage text,
     transcript_id integer,
     price_source text,
@@ -147,10 +161,18 @@ export const MIGRATIONS: readonly string[] = [
     raw_usage text
   ) strict;
   create index entries_by_run on entries (run_id);
-  create index entries_by_team on entries (team_id, agent);
+  create index entries_correcting on entries (id) where kind = 'correction';
   create index entries_corrected on entries (corrects) where corrects is not null;
   create trigger entries_never_change before update on entries begin select raise(abort, 'entries never change'); end;
   create trigger entries_never_go before delete on entries begin select raise(abort, 'entries never change'); end;
+
+  ${rollup('sums_by_caller', 'day team caller claim', COSTS)}
+  ${rollup('sums_by_asker', 'day team asker claim', COSTS)}
+  ${rollup('sums_by_agent', 'day team agent model owner lineage other_owner claim band', ALL_FIGURES)}
+  ${rollup('sums_by_day', 'day team agent model owner caller asker lineage other_owner claim band', ALL_FIGURES)}
+  ${rollup('sums_by_month', 'month team agent model owner caller asker lineage other_owner claim band', ALL_FIGURES)}
+  ${rollup('sums_by_run', 'run day team caller', RANKS)}
+  ${rollup('sums_in_run', 'team run agent model owner asker day caller', RANKS)}
 
   create table transcripts (
     id integer primary key,

@@ -4,15 +4,24 @@ import { ledgerContract } from './ledger-contract.ts'
 
 export function ledgerRouter({ books, runs }: Workbench) {
   const os = implement(ledgerContract)
+  const { reports } = books
   return {
+    page: os.page.handler(({ input }) => reports.lines.page(input)),
+    byDay: os.byDay.handler(({ input }) => reports.byDay(input.filter, input.by)),
+    receiptsOf: os.receiptsOf.handler(({ input }) => reports.entries.receipts(input.filter, input.limit, input.before)),
+    receipt: os.receipt.handler(({ input }) => books.receipt(input.id)),
+    debts: os.debts.handler(({ input }) => reports.debts(input.filter)),
+    whatIf: os.whatIf.handler(({ input }) => books.whatIf(input.filter, input.model)),
+    typical: os.typical.handler(({ input }) => reports.typical(input.teamId)),
+    export: os.export.handler(({ input }) => books.export(input)),
     recent: os.recent.handler(({ input }) =>
       runs
         .list(input)
         .reverse()
-        .map((run) => ({ run, rows: books.reports.byAgent(run) })),
+        .map((run) => ({ run, rows: reports.byAgent(run) })),
     ),
-    report: os.report.handler(({ input }) => books.reports.byAgent(input)),
-    receipts: os.receipts.handler(({ input }) => books.reports.receipts(input)),
-    byCaller: os.byCaller.handler(({ input }) => books.reports.byCaller(input.teamId)),
+    report: os.report.handler(({ input }) => reports.byAgent(input)),
+    receipts: os.receipts.handler(({ input }) => reports.receipts(input)),
+    byCaller: os.byCaller.handler(({ input }) => reports.byCaller(input.teamId)),
   }
 }
