@@ -5,6 +5,7 @@ import { Inbox } from './inbox.ts'
 import { Ledger } from './ledger/ledger.ts'
 import { Reports } from './ledger/reports.ts'
 import { Meter } from './models/meter.ts'
+import { Prices } from './prices/prices.ts'
 import { Remotes } from './remote/remotes.ts'
 import { Runs } from './runs.ts'
 import { Callers } from './serving/callers.ts'
@@ -48,6 +49,7 @@ export class Workbench {
   readonly secrets: Secrets
   readonly teams: TeamLibrary
   readonly models: Meter
+  readonly prices: Prices
   readonly runs: Runs
   readonly books: Books
   readonly callers: Callers
@@ -75,7 +77,8 @@ export class Workbench {
     const lock = new ProcessLock(join(dataDir, 'locks'))
     const secrets = new Secrets(store, keychain, env)
     const builtin = new Builtin({ dataDir, launch: modelProcess })
-    const meter = new Meter(ledger, secrets, builtin)
+    const prices = new Prices({ settings, dataDir, now, url: env.SWITCHBOARD_PRICES_URL || undefined })
+    const meter = new Meter(ledger, secrets, builtin, prices)
     const skills = new SkillRunner(skillProcess)
     const teams = new TeamLibrary(store, join(dataDir, 'teams'), examplesDir)
     const versions = new TeamVersions(store, teams)
@@ -94,6 +97,7 @@ export class Workbench {
     this.secrets = secrets
     this.teams = teams
     this.models = meter
+    this.prices = prices
     this.runs = new Runs({ ...parts, exchange })
     this.books = new Books(parts)
     this.callers = callers

@@ -17,7 +17,7 @@ export const VENDORS: Partial<Record<ModelSpec['provider'], { origin: string; ve
     },
   }
 
-const priceSchema = z
+export const priceSchema = z
   .strictObject({ input: usd, cachedInput: usd.optional(), cacheWrite: usd.optional(), output: usd })
   .describe('Dollars per million tokens')
 

@@ -196,5 +196,6 @@ function readUsage(part: object | null | undefined, reply: Reply): void {
   if (inputTokens === 0 || typeof usage?.output_tokens !== 'number') return
   const reasoningTokens = usage.output_tokens_details?.thinking_tokens ?? 0
   reply.usage = { inputTokens, cachedInputTokens, cacheWriteTokens, outputTokens: usage.output_tokens, reasoningTokens }
-  reply.longWriteTokens = Math.min(cacheWriteTokens, usage.cache_creation?.ephemeral_1h_input_tokens ?? 0)
+  const longWriteTokens = Math.min(cacheWriteTokens, usage.cache_creation?.ephemeral_1h_input_tokens ?? 0)
+  if (longWriteTokens > 0) reply.usage.longWriteTokens = longWriteTokens
 }

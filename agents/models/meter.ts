@@ -2,11 +2,12 @@ import { randomBytes } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Builtin } from '../builtin/builtin.ts'
 import type { ModelSpec } from '../domain/model-spec.ts'
+import type { PriceQuote } from '../domain/prices.ts'
 import { Pause, Refusal } from '../domain/refusal.ts'
-import type { Quote } from '../domain/reports.ts'
 import type { Payer } from '../ledger/accounts.ts'
 import type { Ledger } from '../ledger/ledger.ts'
-import { findTariff, findWindow, type Tariff } from '../ledger/prices.ts'
+import type { Prices } from '../prices/prices.ts'
+import { quoteOf, type Tariff } from '../prices/tariff.ts'
 import type { Secrets } from '../store/secrets.ts'
 import { Draft } from './draft.ts'
 import { type Endpoint, endpointOf, requireKey } from './endpoint.ts'
@@ -35,6 +36,7 @@ export class Meter {
   readonly #ledger: Ledger
   readonly #secrets: Secrets
   readonly #builtin: Builtin
+  readonly #prices: Prices
   /** Keys on trial, by the made-up variable that only the tried model names. */
   readonly #trialKeys = new Map<string | undefined, string>()
   /** The bytes of prompt that each model took after it had refused more. */
@@ -42,10 +44,11 @@ export class Meter {
   readonly #told = new WeakMap<AbortSignal, Set<string>>()
   #transport: Promise<Transport> | undefined
 
-  constructor(ledger: Ledger, secrets: Secrets, builtin: Builtin) {
+  constructor(ledger: Ledger, secrets: Secrets, builtin: Builtin, prices: Prices) {
     this.#ledger = ledger
     this.#secrets = secrets
     this.#builtin = builtin
+    this.#prices = prices
   }
 
   async call(spec: ModelSpec, request: ModelRequest, options: CallOptions): Promise<Turn> {
@@ -53,18 +56,16 @@ export class Meter {
       ...options,
       model: spec.id,
       tariff: await this.tariff(spec),
+      now: this.#prices.now,
       maxOutputTokens: request.maxOutputTokens,
     }
     if (spec.provider === 'builtin') return this.#callBuiltin(spec, request, terms)
     const endpoint = this.#endpoint(spec)
     const { address, key } = endpoint
     requireKey(endpoint)
-    if (!terms.tariff && key) {
-      const remedy = 'Give the model a price (dollars per million tokens), or `price: free`.'
-      throw new Refusal('no-price', `No price is known for "${spec.id}", so no budget could hold. ${remedy}`)
-    }
+    if (!terms.tariff && (key || spec.price)) throw noPrice(spec, await this.#prices.nameOf(spec, address))
     const name = `${spec.provider} ${spec.id} ${new URL(address).origin}`
-    const window = spec.contextTokens ?? (await findWindow(spec, address, key !== undefined)) ?? Infinity
+    const window = spec.contextTokens ?? (await this.#prices.window(spec, address)) ?? Infinity
     const learned = spec.contextTokens ? undefined : this.#learnedRooms.get(name)
     const room = Math.min(roomBytes(window, request.maxOutputTokens), learned ?? Infinity)
     const draft = new Draft(name, request, room, this.#notifier(options))
@@ -75,14 +76,13 @@ export class Meter {
   }
 
   tariff(spec: ModelSpec): Promise<Tariff | undefined> {
-    if (spec.provider === 'builtin') return findTariff(spec, '', false)
+    if (spec.provider === 'builtin') return this.#prices.tariff(spec, '', false)
     const { address, key } = this.#endpoint(spec)
-    return findTariff(spec, address, key !== undefined)
+    return this.#prices.tariff(spec, address, key !== undefined)
   }
 
-  async quote(spec: ModelSpec): Promise<Quote> {
-    const tariff = await this.tariff(spec)
-    return { rates: tariff?.ratesFor(0) ?? null, matched: tariff?.matched }
+  async quote(spec: ModelSpec): Promise<PriceQuote> {
+    return quoteOf(await this.tariff(spec))
   }
 
   async listModels(spec: ModelSpec): Promise<string[]> {
@@ -172,4 +172,12 @@ export class Meter {
     this.#transport ??= import('./transport.ts').then(({ Transport }) => new Transport())
     return this.#transport
   }
+}
+
+function noPrice({ id, price }: ModelSpec, name: string): Refusal {
+  const override = `under Models in the window, or with \`switchboard price set ${name}\``
+  const remedy = price
+    ? `A team file alone cannot make a paid host's model free. Confirm its price ${override}.`
+    : `Give the model a price (dollars per million tokens) in the team file, ${override}; or refresh the catalogue.`
+  return new Refusal('no-price', `No price is known for "${id}", so no budget could hold. ${remedy}`)
 }

@@ -60,8 +60,6 @@ export interface Reply extends Omit<Turn, 'finish'> {
   deltas: number
   usage?: Usage
   rawUsage?: unknown
-  /** Those of the cache writes that are kept for an hour, at a higher rate. */
-  longWriteTokens?: number
 }
 
 /** `path` is relative to the base address. */

@@ -1,18 +1,22 @@
-import { costNano, NO_USAGE, type Rates, type Usage } from '../domain/cost.ts'
+import { NO_USAGE, PROVIDER_FIGURE, type Usage } from '../domain/cost.ts'
 import { Refusal } from '../domain/refusal.ts'
 import type { Payer } from '../ledger/accounts.ts'
 import type { Ledger } from '../ledger/ledger.ts'
-import type { Tariff } from '../ledger/prices.ts'
+import { statedCostNano } from '../prices/stated-cost.ts'
+import { type Tariff, worstCaseNano } from '../prices/tariff.ts'
 import type { Reply, Turn } from './model.ts'
 import { ModelFault } from './model-fault.ts'
 import { emptyReply } from './reply.ts'
 import { BYTES_PER_TOKEN, type Prepared } from './server-call.ts'
 
 const MAX_OUTPUT_BYTES = 16 * 2 ** 20
+/** A call whose process dies is taken to have got halfway through an answer of this length. */
+const USUAL_OUTPUT_TOKENS = 500
 
 export interface Terms {
   model: string
   tariff: Tariff | undefined
+  now: () => number
   maxOutputTokens: number
   payer: Payer
   signal: AbortSignal
@@ -24,13 +28,17 @@ export async function payForCall(ledger: Ledger, call: Prepared, terms: Terms): 
   const { model, tariff, maxOutputTokens, payer, signal, onText } = terms
   const { boundTokens, guessTokens } = call
   const reply = emptyReply()
-  const boundNano = tariff ? worstCaseNano(boundTokens, maxOutputTokens, tariff.ratesFor(boundTokens)) : 0
-  const rates = tariff?.ratesFor(guessTokens) ?? null
+  const at = terms.now()
+  const boundNano = tariff ? worstCaseNano(tariff, boundTokens, maxOutputTokens, at) : 0
+  const rates = tariff?.ratesFor(guessTokens, at) ?? null
+  const outputTokens = Math.ceil(Math.min(maxOutputTokens, USUAL_OUTPUT_TOKENS) / 2)
+  const ifAbandoned = { ...NO_USAGE, inputTokens: guessTokens, outputTokens }
   const hold = await ledger.holdCall(
-    { payer, model, rates, boundNano, estimate: estimate(guessTokens, reply) },
+    { payer, model, rates, boundNano, estimate: ifAbandoned, priceSource: tariff?.source },
     signal,
     call.request,
   )
+  const sentAt = terms.now()
   let billed = !signal.aborted
   try {
     signal.throwIfAborted()
@@ -52,12 +60,13 @@ export async function payForCall(ledger: Ledger, call: Prepared, terms: Terms): 
     if (billed) {
       const reported = reply.finish && reply.usage
       const usage = reported || estimate(guessTokens, reply, maxOutputTokens)
-      const longShare = reply.longWriteTokens ? reply.longWriteTokens / usage.cacheWriteTokens : 0
-      const rates = tariff?.ratesFor(usage.inputTokens, longShare) ?? null
+      const rates = tariff?.ratesFor(usage.inputTokens, sentAt) ?? null
+      const costNano = reported && tariff?.statesCost ? statedCostNano(reply.rawUsage) : undefined
       ledger.settle(
-        { ...hold, rates },
+        { ...hold, rates, priceSource: costNano === undefined ? hold.priceSource : PROVIDER_FIGURE },
         {
           usage,
+          costNano,
           basis: reported ? 'reported' : 'estimated',
           rawUsage: reply.rawUsage,
           reply: JSON.stringify({ text: reply.text, calls: reply.calls, finish: reply.finish }),
@@ -67,14 +76,8 @@ export async function payForCall(ledger: Ledger, call: Prepared, terms: Terms): 
   }
 }
 
-/** Each token is taken at the dearest rate that it could have. */
-function worstCaseNano(inputTokens: number, outputTokens: number, rates: Rates): number {
-  const input = Math.max(rates.input, rates.cachedInput, rates.cacheWrite)
-  return costNano({ ...NO_USAGE, inputTokens, outputTokens }, { ...rates, input })
-}
-
 /** Starts from any counts that the provider gave before the stream broke. */
-function estimate(inputTokens: number, { deltas, outputBytes, usage }: Reply, maxOutputTokens = 0): Usage {
+function estimate(inputTokens: number, { deltas, outputBytes, usage }: Reply, maxOutputTokens: number): Usage {
   const seen = Math.min(maxOutputTokens, Math.max(deltas, Math.ceil(outputBytes / BYTES_PER_TOKEN)))
   const known = usage ?? { ...NO_USAGE, inputTokens }
   return { ...known, outputTokens: Math.max(known.outputTokens, seen) }

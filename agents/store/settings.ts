@@ -1,3 +1,5 @@
+import type { Price } from '../domain/model-spec.ts'
+import type { Override } from '../domain/prices.ts'
 import type { Settings } from '../domain/reports.ts'
 import type { Store } from './store.ts'
 
@@ -18,7 +20,9 @@ export class SettingsTable {
   }
 
   get(): Settings {
-    const rows = this.#store.sql<{ key: string; value: string }>('select key, value from settings').all()
+    const rows = this.#store
+      .sql<{ key: string; value: string }>(`select key, value from settings where key not glob 'price:*'`)
+      .all()
     return { ...DEFAULTS, ...Object.fromEntries(rows.map(({ key, value }) => [key, JSON.parse(value)])) }
   }
 
@@ -29,5 +33,25 @@ export class SettingsTable {
       }
     })
     return this.get()
+  }
+
+  /** The user's own price for a model. Each has a row, so that a call reads only its own. */
+  override(model: string): Price | undefined {
+    const row = this.#store.sql<{ value: string }>('select value from settings where key = ?').get(`price:${model}`)
+    return row && JSON.parse(row.value)
+  }
+
+  overrides(): Override[] {
+    return this.#store
+      .sql<{ key: string; value: string }>(`select key, value from settings where key glob 'price:*' order by key`)
+      .all()
+      .map(({ key, value }) => ({ model: key.slice('price:'.length), price: JSON.parse(value) }))
+  }
+
+  setOverride(model: string, price: Price | undefined): void {
+    this.#store.write(() => {
+      if (price) this.#store.sql('replace into settings values (?, ?)').run(`price:${model}`, JSON.stringify(price))
+      else this.#store.sql('delete from settings where key = ?').run(`price:${model}`)
+    })
   }
 }

@@ -1,7 +1,7 @@
 import { oc, type } from '@orpc/contract'
 import * as z from 'zod'
 import { modelSchema } from '../../agents/domain/model-spec.ts'
-import type { Quote } from '../../agents/domain/reports.ts'
+import type { PriceQuote } from '../../agents/domain/prices.ts'
 import type { RunView } from '../../agents/domain/run-view.ts'
 import { address } from '../../agents/domain/schema-fields.ts'
 
@@ -19,7 +19,7 @@ export const modelsContract = {
   discover: oc
     .input(z.object({ addresses: z.array(address).max(8) }))
     .output(type<{ address: string; ids: string[] }[]>()),
-  quote: oc.input(model).output(type<Quote>()),
+  quote: oc.input(model).output(type<PriceQuote>()),
   /** Runs one short, metered prompt. The root task's state and `statusText` say how it went. */
   test: oc.input(trial).output(type<RunView>()),
 }

@@ -117,7 +117,7 @@ function readTokens(text: string): number {
   return Number(digits?.replace(/\D/g, '')) * (thousands ? 1000 : 1)
 }
 
-function readRates(draft: ModelDraft, errors: DraftErrors): Partial<Price> {
+export function readRates(draft: ModelDraft, errors: DraftErrors): Partial<Price> {
   const rates: Partial<Price> = {}
   for (const kind of RATE_KINDS) {
     const nano = parseUsd(draft[kind])

@@ -11,6 +11,7 @@ import { Button, IconButton } from '../ui/button.tsx'
 import { Dialog } from '../ui/dialog.tsx'
 import { Field, Input } from '../ui/field.tsx'
 import { showError } from '../ui/toast.tsx'
+import { PriceBook } from './price-book.tsx'
 import styles from './settings.module.css'
 import { closeDialog, openModelDialog, saveSettings, useSettings } from './settings-store.ts'
 import { agentsUsing, withoutModel } from './team-models.ts'
@@ -74,6 +75,9 @@ export function ModelList() {
           </Button>
         </Section>
       )}
+      <Section title="Prices" hint="A price in a team file comes first, then your override, then the catalogue.">
+        <PriceBook />
+      </Section>
       <Field
         label="Monthly cap ($)"
         hint="For all teams together. A call that could pass it waits for you."

@@ -1,5 +1,5 @@
 import type { ModelSpec } from '../../agents/domain/model-spec.ts'
-import { exactUsd } from '../../agents/domain/money.ts'
+import { formatQuote } from '../../agents/domain/prices.ts'
 import { api } from '../api.ts'
 import { Field, FieldRow, Input } from '../ui/field.tsx'
 import { Choice } from './choice.tsx'
@@ -26,27 +26,54 @@ export function PriceFields({ form: { draft, change, errors } }: { form: ModelFo
         options={PRICINGS}
         onChange={(pricing) => change({ pricing, priceChosen: true })}
       />
-      {draft.pricing === 'free' && <p className={styles.hint}>Tokens are counted, and no budget is drawn on.</p>}
       {draft.pricing === 'catalogue' && <CataloguePrice draft={draft} />}
       {draft.pricing === 'typed' && (
-        <>
-          <FieldRow>
-            {RATE_KINDS.map((kind) => (
-              <Field key={kind} label={RATE_NAMES[kind]} error={errors[kind]}>
-                <Input
-                  inputMode="decimal"
-                  placeholder={kind === 'input' || kind === 'output' ? '' : 'as input'}
-                  value={draft[kind]}
-                  onChange={(event) => change({ [kind]: event.target.value })}
-                />
-              </Field>
-            ))}
-          </FieldRow>
-          <p className={styles.hint}>Dollars per million tokens.</p>
-        </>
+        <RateFields draft={draft} change={change} errors={errors} anthropic={draft.provider === 'anthropic'} />
       )}
+      {draft.pricing !== 'catalogue' && <OwnPrice draft={draft} />}
     </div>
   )
+}
+
+type RateFieldsProps = Pick<ModelForm, 'draft' | 'change' | 'errors'> & { anthropic: boolean }
+
+export function RateFields({ draft, change, errors, anthropic }: RateFieldsProps) {
+  const omitted = {
+    input: '',
+    cachedInput: 'as input',
+    cacheWrite: anthropic ? '1.25 × input' : 'as input',
+    output: '',
+  }
+  return (
+    <>
+      <FieldRow>
+        {RATE_KINDS.map((kind) => (
+          <Field key={kind} label={RATE_NAMES[kind]} error={errors[kind]}>
+            <Input
+              inputMode="decimal"
+              placeholder={omitted[kind]}
+              value={draft[kind]}
+              onChange={(event) => change({ [kind]: event.target.value })}
+            />
+          </Field>
+        ))}
+      </FieldRow>
+      <p className={styles.hint}>Dollars per million tokens.</p>
+    </>
+  )
+}
+
+function OwnPrice({ draft }: { draft: ModelDraft }) {
+  const quote = useModelFact(readDraft(draft).model, quoteOf)
+  if (quote?.tooLow || quote?.rates === null) {
+    return (
+      <p className={styles.hint} data-warn>
+        This server is known to charge more. So low a price counts for your default model, but in a team file only once
+        you confirm it with Override a price.
+      </p>
+    )
+  }
+  return draft.pricing === 'free' && <p className={styles.hint}>Tokens are counted, and no budget is drawn on.</p>
 }
 
 function CataloguePrice({ draft }: { draft: ModelDraft }) {
@@ -62,8 +89,7 @@ function CataloguePrice({ draft }: { draft: ModelDraft }) {
   }
   return (
     <p className={styles.hint}>
-      {matched && `Priced as ${matched}: `}${exactUsd(rates.input)} input, ${exactUsd(rates.cachedInput)} cached, $
-      {exactUsd(rates.output)} output, per million tokens.
+      {matched ? `Priced as ${matched}` : 'Your override'}: {formatQuote(quote)}.
     </p>
   )
 }
