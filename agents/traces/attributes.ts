@@ -6,6 +6,7 @@ import type { Turn } from '../models/model.ts'
 import type { Charge, RunRecord } from './run-record.ts'
 
 const MAX_TEXT_CHARS = 32_000
+const FINISH_REASONS = { done: 'stop', length: 'length', filtered: 'content_filter' }
 const PROVIDER_NAMES: Record<string, string> = { google: 'gcp.gemini' }
 
 export function clipped(text: string): string {
@@ -58,10 +59,11 @@ export function chatAttributes(record: RunRecord, agentId: string, charge: Charg
 function chatContent({ content }: RunRecord, { transcriptId }: Charge): Attributes {
   if (!content || transcriptId === null) return {}
   const { request, reply = '{}' } = content.transcripts.read(transcriptId)
-  const { text = '', calls = [], finish = 'error' }: Partial<Turn> = JSON.parse(reply)
+  const { text = '', calls = [], finish }: Partial<Turn> = JSON.parse(reply)
+  const reason = finish ? (calls.length > 0 ? 'tool_call' : FINISH_REASONS[finish]) : 'error'
   const parts = calls.map(({ id, name, args }) => ({ type: 'tool_call', id, name, arguments: clipped(args) }))
   return {
     'switchboard.request': clipped(request),
-    'gen_ai.output.messages': messages('assistant', text, { parts, finish }),
+    'gen_ai.output.messages': messages('assistant', text, { parts, finish: reason }),
   }
 }

@@ -18,6 +18,7 @@ import { useToolDrag } from './drops.ts'
 import handles from './handles.module.css'
 import { Money } from './node-money.tsx'
 import { nodeStatus } from './node-status.ts'
+import { NodeTint } from './tint.tsx'
 
 // React Flow also passes the position, which changes on every frame of a drag and is nothing to the card.
 export function AgentNode({ id, isConnectable }: NodeProps) {
@@ -34,6 +35,7 @@ const AgentCard = memo(function AgentCard({ id, connectable }: { id: string; con
   const name = agentName(id, agent)
   return (
     <div className={styles.card} data-drop={drop}>
+      <NodeTint id={id} />
       <div className={styles.head}>
         <Avatar id={id} name={name} remote={agent.url !== undefined} />
         <div className={styles.titles}>

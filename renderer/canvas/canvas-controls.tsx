@@ -5,6 +5,7 @@ import { isEditable, useTeam } from '../team/team-store.ts'
 import { agentColor } from '../ui/agent-color.ts'
 import { Button, IconButton } from '../ui/button.tsx'
 import styles from './canvas.module.css'
+import { TintLegend } from './tint.tsx'
 
 /** A team of up to this many fits the canvas, and a minimap would only cover it. */
 const SMALL_TEAM = 8
@@ -59,6 +60,7 @@ export const CanvasControls = memo(function CanvasControls({ agents, onZoom, onF
           onClick={() => setChosen(!showsMap)}
         />
       </Panel>
+      <TintLegend />
       {showsMap && (
         <MiniMap
           className={styles.minimap}

@@ -3,7 +3,7 @@ import { formatUsd } from '../../agents/domain/money.ts'
 import { CLAIM_NOTE } from '../ledger/amount.tsx'
 import { useWallets } from '../ledger/wallet-store.ts'
 import { useRun } from '../run/run-store.ts'
-import { Meter } from '../ui/meter.tsx'
+import { WalletMeter } from '../wallets/wallet-meter.tsx'
 import styles from './agent-node.module.css'
 
 /** The last line of an agent's node. */
@@ -16,7 +16,6 @@ export function Money({ id, remote }: { id: string; remote: boolean }) {
   })
   const earnedNano = useRun(({ run }) => run?.agents[id]?.feesEarnedNano ?? 0)
   const wallet = useWallets(({ wallets }) => (remote ? undefined : wallets[id]))
-  const totalNano = wallet ? wallet.budgetNano + wallet.addedNano : 0
   return (
     <div className={styles.money}>
       <span className={styles.cost} title={`${cost}. ${remote ? CLAIM_NOTE : 'Its own model cost in this run.'}`}>
@@ -30,12 +29,7 @@ export function Money({ id, remote }: { id: string; remote: boolean }) {
       )}
       {wallet && (
         <div className={styles.wallet}>
-          <Meter
-            label="Wallet"
-            value={totalNano - wallet.leftNano}
-            max={totalNano}
-            text={`${formatUsd(wallet.leftNano)} left of ${formatUsd(totalNano)}`}
-          />
+          <WalletMeter label="Wallet" wallet={wallet} />
         </div>
       )}
     </div>

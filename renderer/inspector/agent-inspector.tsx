@@ -1,39 +1,30 @@
 import { BookmarkPlus, Play, Trash2 } from 'lucide-react'
 import { useShallow } from 'zustand/react/shallow'
-import { formatUsd } from '../../agents/domain/money.ts'
-import { type AgentDoc, agentName, entryOf, type TeamDoc } from '../../agents/domain/team.ts'
-import { useWallets } from '../ledger/wallet-store.ts'
+import { agentName, entryOf, type TeamDoc } from '../../agents/domain/team.ts'
 import { saveAgent } from '../palette/saved-agents.ts'
 import { tryAlone } from '../run/composer-store.ts'
-import { agentOf, changeAgent } from '../team/agent-edits.ts'
+import { changeAgent } from '../team/agent-edits.ts'
 import { deleteSelection, makeEntry } from '../team/commands.ts'
 import { DocField } from '../team/doc-field.tsx'
-import { parseNumber, unlessEmpty, withFields } from '../team/fields.ts'
+import { parseNumber } from '../team/fields.ts'
 import { ProblemList } from '../team/problem-list.tsx'
-import { editTeam, problemsOf, useTeam } from '../team/team-store.ts'
+import { problemsOf, useTeam } from '../team/team-store.ts'
 import { takesTools } from '../tools/tool-commands.ts'
 import { Avatar } from '../ui/avatar.tsx'
 import { Button, IconButton } from '../ui/button.tsx'
-import { Field, FieldRow } from '../ui/field.tsx'
-import { Select } from '../ui/select.tsx'
 import { showError } from '../ui/toast.tsx'
-import { AGENT_DEFAULTS, unlessDefault } from './agent-defaults.ts'
+import { AGENT_DEFAULTS } from './agent-defaults.ts'
 import { AgentSwitch } from './agent-switch.tsx'
 import { EdgesSection } from './edges-section.tsx'
 import styles from './inspector.module.css'
 import { ModelField } from './model-field.tsx'
 import { OutputSection } from './output-section.tsx'
 import { RemoteSection } from './remote-section.tsx'
-import { type AgentProps, Section } from './section.tsx'
+import type { AgentProps } from './section.tsx'
 import { ServingSection } from './serving-section.tsx'
 import { SkillsSection } from './skills-section.tsx'
 import { ToolsSection } from './tools-section.tsx'
-
-const PERIODS = [
-  { value: 'day', label: 'Each day' },
-  { value: 'month', label: 'Each month' },
-  { value: 'total', label: 'In total' },
-] as const
+import { FeeField, WalletSection } from './wallet-section.tsx'
 
 export function AgentInspector(props: AgentProps) {
   const { doc, id, agent } = props
@@ -122,58 +113,5 @@ export function AgentInspector(props: AgentProps) {
       {!remote && <WalletSection {...props} />}
       <ServingSection {...props} />
     </>
-  )
-}
-
-function FeeField({ id, agent }: AgentProps) {
-  return (
-    <DocField
-      label="Fee ($)"
-      hint="Its sender pays, per task."
-      value={agent.fee}
-      placeholder={String(AGENT_DEFAULTS.fee)}
-      change={(team, typed) => changeAgent(team, id, { fee: parseNumber(typed) })}
-    />
-  )
-}
-
-function WalletSection(props: AgentProps) {
-  const { id, agent } = props
-  const leftNano = useWallets(({ wallets }) => wallets[id]?.leftNano)
-  const change = (team: TeamDoc, fields: NonNullable<AgentDoc['wallet']>) =>
-    changeAgent(team, id, { wallet: unlessEmpty(withFields(agentOf(team, id)?.wallet ?? {}, fields)) })
-  return (
-    <Section
-      title="Wallet"
-      action={leftNano !== undefined && <span className={styles.note}>{formatUsd(leftNano)} left</span>}
-    >
-      <FieldRow>
-        <DocField
-          label="Budget ($)"
-          value={agent.wallet?.budget}
-          placeholder={String(AGENT_DEFAULTS.wallet.budget)}
-          change={(team, typed) => change(team, { budget: parseNumber(typed) })}
-        />
-        <Field label="Period">
-          <Select
-            value={agent.wallet?.period ?? AGENT_DEFAULTS.wallet.period}
-            options={PERIODS}
-            onChange={(period) =>
-              editTeam((team) => change(team, { period: unlessDefault(period, AGENT_DEFAULTS.wallet.period) }))
-            }
-          />
-        </Field>
-      </FieldRow>
-      <FieldRow>
-        <DocField
-          label="Owner"
-          hint="Who the ledger bills."
-          value={agent.wallet?.owner}
-          placeholder={AGENT_DEFAULTS.wallet.owner}
-          change={(team, typed) => change(team, { owner: typed.trim() || undefined })}
-        />
-        <FeeField {...props} />
-      </FieldRow>
-    </Section>
   )
 }

@@ -3,7 +3,7 @@ import type { WalletView } from '../../agents/domain/reports.ts'
 import { api } from '../api.ts'
 import { onChanges } from '../run/changes.ts'
 import { coalesce } from '../run/keep-listening.ts'
-import { flushTeam, useTeam } from '../team/team-store.ts'
+import { useTeam } from '../team/team-store.ts'
 
 /** The open team's wallets, by agent id. */
 export const useWallets = create<{ wallets: Record<string, WalletView> }>(() => ({ wallets: {} }))
@@ -29,10 +29,3 @@ useTeam.subscribe(({ file }, before) => {
 })
 onChanges(refresh)
 refresh()
-
-export async function topUp(agent: string, amountNano: number): Promise<void> {
-  await flushTeam()
-  const { file } = useTeam.getState()
-  if (file) await api.wallets.topUp({ path: file.path, agent, amountNano })
-  refresh()
-}

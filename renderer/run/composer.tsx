@@ -18,6 +18,7 @@ import { aimAtTeam, dismissRefusal, sendPrompt, useComposer } from './composer-s
 import { Notice } from './notice.tsx'
 import { showRun, useRun } from './run-store.ts'
 import { submitOnEnter } from './submit-on-enter.ts'
+import { TypicalCost } from './typical-cost.tsx'
 import { ignoreRepeatClick } from './wait-card.tsx'
 
 export function Composer() {
@@ -98,6 +99,7 @@ export function Composer() {
           )}
         </div>
       </form>
+      {!going && <TypicalCost alone={alone !== undefined} />}
     </div>
   )
 }

@@ -10,6 +10,9 @@ import { saveSettings, useSettings } from '../settings/settings-store.ts'
 import { flushTeam, useTeam } from '../team/team-store.ts'
 import { Button } from '../ui/button.tsx'
 import { Field, Input } from '../ui/field.tsx'
+import { showError } from '../ui/toast.tsx'
+import { wakeRuns } from '../wallets/wake-runs.ts'
+import { WalletDialog } from '../wallets/wallet-dialog.tsx'
 import { useAction } from './use-action.ts'
 import { WaitCard } from './wait-card.tsx'
 import styles from './waits.module.css'
@@ -34,6 +37,8 @@ export function FundsCard({ item }: { item: ItemOf<'funds'> }) {
   }[scope]
   const [typed, setTyped] = useState<string>()
   const amount = typed ?? exactUsd(suggestedNano(nowNano, neededNano))
+  const [moving, setMoving] = useState(false)
+  const alone = useTeam(({ file, doc }) => file?.path === path && Object.keys(doc?.agents ?? {}).length < 2)
   const { act, busy, failure } = useAction()
   // If the money went in and the resume then failed, another try must not add it again.
   const added = useRef(false)
@@ -55,6 +60,7 @@ export function FundsCard({ item }: { item: ItemOf<'funds'> }) {
     else await api.wallets.topUp({ path, agent, amountNano: nano })
     added.current = true
     await resume()
+    if (scope === 'wallet') await wakeRuns(path, agent).catch(showError)
   }
 
   return (
@@ -67,10 +73,16 @@ export function FundsCard({ item }: { item: ItemOf<'funds'> }) {
         <Button type="submit" size="small" variant="primary" disabled={scope === 'caller' && !terms}>
           {button}
         </Button>
+        {scope === 'wallet' && !alone && (
+          <Button size="small" title="From another agent’s wallet" onClick={() => setMoving(true)}>
+            Move budget…
+          </Button>
+        )}
         <Button size="small" title="If the money has been found elsewhere" onClick={() => act(() => resume())}>
           Try again
         </Button>
       </fieldset>
+      {moving && <WalletDialog path={path} agent={agent} moveIn={amount} onClose={() => setMoving(false)} />}
     </WaitCard>
   )
 }

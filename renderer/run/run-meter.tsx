@@ -1,6 +1,7 @@
 import { Cost, Usd } from '../ledger/amount.tsx'
 import { showBottomTab } from '../shell/selection.ts'
 import { Button } from '../ui/button.tsx'
+import { LowMark } from '../wallets/low-mark.tsx'
 import styles from './run-meter.module.css'
 import { useRun } from './run-store.ts'
 
@@ -17,6 +18,7 @@ export function RunMeter() {
         </strong>{' '}
         of <Usd nano={capNano} />
       </span>
+      <LowMark spentNano={spend.costNano} capNano={capNano} />
     </Button>
   )
 }

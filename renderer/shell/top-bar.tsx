@@ -6,9 +6,11 @@ import { ServingSwitch } from '../serving/serving-switch.tsx'
 import { ModelsButton } from '../settings/settings-dialogs.tsx'
 import { chooseTeamFile, forgetTeam, openTeam, showDialog, useSession } from '../team/team-session.ts'
 import { isEditable, isUnsaved, travel, useTeam } from '../team/team-store.ts'
+import { TracesButton } from '../traces/traces-button.tsx'
 import { Button, IconButton } from '../ui/button.tsx'
 import { Menu, MenuItem, MenuSeparator } from '../ui/menu.tsx'
 import { showError } from '../ui/toast.tsx'
+import { MonthMeter } from '../wallets/month-meter.tsx'
 import styles from './shell.module.css'
 
 export function TopBar() {
@@ -31,9 +33,11 @@ export function TopBar() {
       </div>
       <SaveStatus />
       <ServingSwitch />
+      <MonthMeter />
       <RunMeter />
       <InboxButton />
       <ModelsButton />
+      <TracesButton />
     </header>
   )
 }
