@@ -14,3 +14,12 @@ export const envName = z
 export const address = z
   .url({ protocol: /^https?$/, error: 'give an address that starts with http:// or https://' })
   .refine((url) => !/^\w+:\/\/[^/]*@/.test(url), 'take the password out of the address; a team file holds no secret')
+
+/** Headers and query parameters that may hold a credential. */
+export const SECRET_NAME =
+  /auth|token|secret|passw|cookie|credential|signature|session|(^|[-_])(api)?-?_?key$|^(sig|code)$/i
+
+export const keylessAddress = address.refine(
+  (url) => ![...url.matchAll(/[?&]([^=&#]*)=/g)].some(([, name = '']) => SECRET_NAME.test(name)),
+  'take the key out of the address, and name its environment variable instead; a team file holds no secret',
+)

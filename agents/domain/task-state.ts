@@ -28,15 +28,18 @@ export interface Shortfall {
 export type Wait =
   | { kind: 'question'; question: string }
   | { kind: 'credential'; question: string; origin: string }
-  /** With `json` the output is data; with `tool`, the arguments of a call. An edit of either must be JSON too. */
   | {
       kind: 'approval'
       question: string
       output: string
       files?: FileRef[]
+      /** It is a call of this tool that awaits approval, and `output` is its arguments as JSON. */
       tool?: string
       caution?: string
+      /** The output is data, so an edit must be JSON too. */
       json?: boolean
+      /** It cannot be edited. */
+      fixed?: boolean
     }
   | { kind: 'funds'; question: string; shortfall: Shortfall }
 

@@ -2,7 +2,7 @@ import * as z from 'zod'
 import { type ModelSpec, modelSchema, PROVIDERS } from './model-spec.ts'
 import { Refusal } from './refusal.ts'
 import { BINDINGS, DIALECTS } from './remote.ts'
-import { address, count, envName, key, usd } from './schema-fields.ts'
+import { count, envName, key, keylessAddress, usd } from './schema-fields.ts'
 import { isSearch, toolSchema } from './tool-spec.ts'
 
 /** The name that stands for the person at the workbench in envelopes and receipts. */
@@ -83,7 +83,7 @@ export const agentSchema = z.strictObject({
   then: z.array(z.union([z.string(), thenSchema]).transform((edge): ThenEdge => edgeOf(edge))).default([]),
   skills: z.array(skillSchema).default([]),
   tools: z.array(z.string()).default([]),
-  url: address.optional().describe("A remote agent's base address, or its card's"),
+  url: keylessAddress.optional().describe("A remote agent's base address, or its card's"),
   tokenEnv: envName.optional(),
   endpoint: z.string().min(1).optional().describe('Call the remote agent here, whatever address its card names'),
   binding: z.enum(BINDINGS).optional().describe('Use this binding, not the first on its card'),

@@ -1,9 +1,8 @@
 import type { Carriage, EnvelopeHead, Facts } from '../domain/events.ts'
+import { SECRET_NAME } from '../domain/schema-fields.ts'
 import type { Journal, Place } from './journal.ts'
 
 const HIDDEN = '[removed]'
-/** Headers and query parameters that may hold a credential. */
-const SECRET_NAME = /auth|token|secret|passw|cookie|credential|signature|session|(^|[-_])(api)?-?_?key$|^(sig|code)$/i
 
 /** A message as it crossed the wire. A body that is not JSON is given as its text. */
 export type Crossing = Facts['wire'] & {

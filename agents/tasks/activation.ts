@@ -42,7 +42,7 @@ const DROPPED = new Error('The task has stopped')
 
 /**
  * A task while it works, and all that its work may do. Work runs from the top each time that the task wakes: steps that
- * finished before give their stored result, so nothing is done twice. What has to wait for a person never returns;
+ * finished before give their stored result, so nothing is done twice. What has to wait for a person is parked;
  * once nothing else is going on, the task pauses and this object is dropped.
  */
 export class Activation {
@@ -56,7 +56,8 @@ export class Activation {
   readonly #abort = new AbortController()
   readonly #leaveRun: () => void
   #busy = 0
-  #ownWait: { wait: Wait; waitKey?: string } | undefined
+  #feesReturned = 0
+  readonly #parked: { wait: Wait; waitKey?: string; wake(): void }[] = []
 
   /** `fresh`: the task has never worked before, so it has no steps or children to look up. */
   constructor(runtime: Runtime, run: ActiveRun, task: TaskRecord, fresh: boolean) {
@@ -99,20 +100,38 @@ export class Activation {
 
   /** Keeps the task working while `perform` goes on. If that throws `Pause`, this waits instead. */
   async attempt<Result>(perform: () => Promise<Result>): Promise<Result> {
-    this.signal.throwIfAborted()
-    const done = this.busy()
-    try {
-      return await perform()
-    } catch (error) {
-      if (error instanceof Pause) return this.#park(error.wait)
-      throw error
-    } finally {
-      done()
+    for (;;) {
+      this.signal.throwIfAborted()
+      const done = this.busy()
+      const feesReturned = this.#feesReturned
+      let parked: Promise<void> | undefined
+      try {
+        return await perform()
+      } catch (error) {
+        if (!(error instanceof Pause)) throw error
+        if (feesReturned === this.#feesReturned) parked = this.#park(error.wait)
+      } finally {
+        done()
+      }
+      await parked
     }
   }
 
   async answerTo(key: string, wait: Wait): Promise<Answer> {
-    return this.#steps.has(key) ? (this.#steps.get(key) as Answer) : this.#park(wait, key)
+    while (!this.#steps.has(key)) await this.#park(wait, key)
+    return this.#steps.get(key) as Answer
+  }
+
+  /** Has all that waits try again, because an answer has come or money has been freed while the task was working. */
+  retry(): void {
+    for (const [key, body] of this.#runtime.journal.steps(this.task.taskId)) this.#steps.set(key, body)
+    for (const { wake } of this.#parked.splice(0)) wake()
+  }
+
+  /** A task under it has ended without earning its fee, so money that was short may be there now. */
+  feeReturned(): void {
+    this.#feesReturned += 1
+    if (this.#parked.some(({ wait }) => wait.kind === 'funds')) this.retry()
   }
 
   /** Keeps the task from pausing, and its run from being given up, until the result is called. */
@@ -162,15 +181,16 @@ export class Activation {
 
   #stuckOn(): Status | undefined {
     if (this.signal.aborted || this.#busy > 0 || this.children.working > 0) return undefined
-    if (!this.#ownWait) return this.children.pausedStatus()
-    return { ...this.#ownWait, ...statusWhileWaiting(this.task, this.agent, this.#ownWait.wait) }
+    const [own] = this.#parked
+    if (!own) return this.children.pausedStatus()
+    return { wait: own.wait, waitKey: own.waitKey, ...statusWhileWaiting(this.task, this.agent, own.wait) }
   }
 
   /** A task shows one wait at a time. It meets the next one when it wakes. */
-  #park(wait: Wait, waitKey?: string): Promise<never> {
-    this.#ownWait ??= { wait, waitKey }
+  #park(wait: Wait, waitKey?: string): Promise<void> {
+    const parked = new Promise<void>((wake) => this.#parked.push({ wait, waitKey, wake }))
     this.pauseIfStuck()
-    return new Promise(() => {})
+    return parked
   }
 
   #store(stepKey: string, fact: Fact, body: unknown): void {

@@ -54,7 +54,9 @@ export class Driver implements Runtime {
 
   /** Sets a task working again, and first those above it, so that they are there to hear how it ends. */
   wake(run: ActiveRun, task: TaskRecord): void {
-    if (hasEnded(task.state) || this.#active.has(task.taskId)) return
+    const working = this.#active.get(task.taskId)
+    working?.retry()
+    if (working || hasEnded(task.state)) return
     if (task.parentId && !this.#active.has(task.parentId)) this.wake(run, this.tasks.get(task.parentId))
     this.#activate(run, task, false)
   }
@@ -77,7 +79,9 @@ export class Driver implements Runtime {
   }
 
   #activate(run: ActiveRun, task: TaskRecord, fresh: boolean): void {
-    this.lifecycle.change(task, { state: 'working' })
+    // One that wakes only for the sake of a task under it can still be answered.
+    const open = task.wait && task.waitKey ? { wait: task.wait, waitKey: task.waitKey } : {}
+    this.lifecycle.change(task, { state: 'working', ...open })
     const activation = new Activation(this, run, task, fresh)
     this.#active.set(task.taskId, activation)
     this.#tellParent(task)
@@ -118,7 +122,9 @@ export class Driver implements Runtime {
   }
 
   #tellParent(task: TaskRecord): void {
-    if (task.parentId) this.#active.get(task.parentId)?.children.changed(task)
+    const parent = task.parentId ? this.#active.get(task.parentId) : undefined
+    parent?.children.changed(task)
+    if (hasEnded(task.state) && task.state !== 'completed') parent?.feeReturned()
   }
 }
 

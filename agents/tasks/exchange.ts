@@ -136,6 +136,12 @@ function stepFor({ taskId, agent, state, wait, waitKey }: TaskRecord, answer: An
   }
   const text = answer.kind === 'text' ? answer.text : answer.kind === 'approve' ? answer.edit : undefined
   if (text?.trim() === '') throw new Refusal('bad-input', 'The text is empty. Write something.')
+  if (text !== undefined && wait.kind === 'approval' && wait.fixed) {
+    throw new Refusal(
+      'bad-input',
+      'This output has both words and data that later stages read. Approve or refuse it as it is.',
+    )
+  }
   if (text !== undefined && wait.kind === 'approval' && wait.json) requireJson(text)
   return waitKey
 }

@@ -130,7 +130,11 @@ export class Lifecycle {
     this.#store.write(() => {
       const params = { message, configuration: { returnImmediately: true } }
       this.#call(task, from, 'SendMessage', params, fact, () => ({ task: protocolTask(task) }))
-      this.#journal.append(task, { type: 'step', kind: 'answer', label: '', durationMs: 0 }, { stepKey, body: answer })
+      this.#journal.append(
+        task,
+        { type: 'step', kind: 'answer', ...asked(task.wait), durationMs: 0 },
+        { stepKey, body: answer },
+      )
       this.#tasks.update({ ...task, wait: null, waitKey: null })
       this.#tasks.signal(taskId, 'wake')
     })
@@ -171,6 +175,12 @@ export class Lifecycle {
     const envelope = task.outside ? undefined : ({ ...head, kind: 'event' } as const)
     return this.#journal.append(task, fact, { envelope, body: { jsonrpc: '2.0', id: task.rpcId, result } }).seq
   }
+}
+
+/** What an answer's step keeps of its wait, so that a follow-up can remember the exchange. */
+function asked(wait: Wait | null): { label: string; detail?: string } {
+  if (wait?.kind === 'approval') return wait.tool ? { label: 'tool' } : { label: 'output', detail: wait.output }
+  return { label: 'question', detail: wait?.question }
 }
 
 function filesIn(parts: Part[]): { files?: FileRef[] } {

@@ -1,7 +1,7 @@
 import type { Artifact, Message } from '../domain/a2a.ts'
 import type { Via } from '../domain/events.ts'
 import { Refusal } from '../domain/refusal.ts'
-import { hasEnded, isPaused, type TaskState, type Wait } from '../domain/task-state.ts'
+import { type Answer, hasEnded, isPaused, type TaskState, type Wait } from '../domain/task-state.ts'
 import type { Store } from '../store/store.ts'
 
 export interface TaskRecord {
@@ -128,9 +128,22 @@ export class TaskTable {
    * A context belongs to its caller: another who names the same id starts afresh.
    */
   earlierInContext({ contextId, openedSeq, teamId, caller, agent, via }: TaskRecord): TaskRecord[] {
-    const finished = `context_id = ? and changed_seq < ? and state = 'completed'`
+    // A person may say "try again" of a prompt that came to nothing. A model that does sends the whole job again.
+    const states = via === 'prompt' ? `not (${OPEN})` : `state = 'completed'`
+    const finished = `context_id = ? and changed_seq < ? and ${states}`
     const same = 'team_id = ? and caller = ? and agent = ? and via = ?'
     return this.where(`${finished} and ${same} order by opened_seq`, contextId, openedSeq, teamId, caller, agent, via)
+  }
+
+  /** The questions that a task asked and the drafts that it had refused, each with what the person said. */
+  exchangesOf({ taskId }: TaskRecord): { said: string; answer: Answer }[] {
+    return this.#store
+      .sql<{ said: string; body: string }>(
+        `select fact ->> 'detail' as said, body from journal where task_id = ? and step_key is not null
+           and fact ->> 'kind' = 'answer' and said is not null and body ->> 'kind' != 'approve' order by seq`,
+      )
+      .all(taskId)
+      .map(({ said, body }) => ({ said, answer: JSON.parse(body) }))
   }
 
   countInRun(runId: string): number {

@@ -1,6 +1,7 @@
-import { type Artifact, artifactsText, textOf } from '../domain/a2a.ts'
+import { type Artifact, isJsonObject, type Part, textOf } from '../domain/a2a.ts'
 import { filesOf } from '../domain/files.ts'
 import { Refusal } from '../domain/refusal.ts'
+import type { Agent } from '../domain/team.ts'
 import type { Activation } from '../tasks/activation.ts'
 import { ANSWER_ID } from './output.ts'
 
@@ -10,16 +11,15 @@ export async function ask(activation: Activation, key: string, question: string)
   return answer.kind === 'text' ? answer.text : ''
 }
 
-/** Pauses the task until a person has judged its output. An edit replaces what was shown; the rest stays. */
+/** Pauses the task until a person has judged its output. They see all that would go on, and an edit replaces it all. */
 export async function getApproval(activation: Activation, artifacts: Artifact[]): Promise<Artifact[]> {
   const parts = artifacts.flatMap((artifact) => artifact.parts)
   const files = filesOf(parts)
-  const shownData = textOf(parts) ? undefined : parts.find((part) => part.data !== undefined)
+  const shown = show(artifacts, activation.agent)
   const wait = {
     kind: 'approval',
     question: 'The output needs approval.',
-    output: shownData ? JSON.stringify(shownData.data, null, 2) : artifactsText(artifacts),
-    ...(shownData && { json: true }),
+    ...shown,
     ...(files.length > 0 && { files }),
   } as const
   const answer = await activation.answerTo('approval', wait)
@@ -28,9 +28,28 @@ export async function getApproval(activation: Activation, artifacts: Artifact[])
     throw new Refusal('rejected', reason ? `Its output was refused: ${reason}` : 'Its output was refused.')
   }
   if (answer.edit === undefined) return artifacts
-  const others = parts.filter((part) => part.text === undefined)
-  const { metadata } = artifacts[0] ?? {}
-  // Where the person was shown data, it is the data that they edited: what follows must not branch on the old one.
-  const edited = shownData ? { data: JSON.parse(answer.edit) } : { text: answer.edit }
-  return [{ artifactId: ANSWER_ID, parts: [edited, ...others.filter((part) => part !== shownData)], metadata }]
+  const edited = shown.json ? { data: JSON.parse(answer.edit) } : { text: answer.edit }
+  const kept = parts.filter((part) => part.url !== undefined)
+  return [{ artifactId: ANSWER_ID, parts: [edited, ...kept], metadata: artifacts[0]?.metadata }]
+}
+
+function show(artifacts: Artifact[], { then }: Agent): { output: string; json?: boolean; fixed?: boolean } {
+  const text = artifacts.flatMap(({ parts }) => textOf(parts) || []).join('\n\n')
+  const data = artifacts
+    .flatMap(({ parts, metadata }) =>
+      parts.filter((part) => part.data !== undefined && !(metadata?.grounding && isFindings(part))),
+    )
+    .map((part) => JSON.stringify(part.data, null, 2))
+  const [only, second] = data
+  if (only === undefined) return { output: text }
+  const onlyItemsGoOn = then.length > 0 && then.every(({ each }) => each)
+  if (second === undefined && (!text || onlyItemsGoOn)) return { output: only, json: true }
+  const output = [text, ...data.map((json) => `\`\`\`json\n${json}\n\`\`\``)].filter(Boolean).join('\n\n')
+  // Words cannot stand in for data that the next stages read.
+  return { output, ...(then.some(({ each, when }) => each || when) && { fixed: true }) }
+}
+
+/** A researcher's data part only repeats its text. */
+function isFindings({ data }: Part): boolean {
+  return isJsonObject(data) && 'findings' in data && 'searched' in data
 }

@@ -3,11 +3,17 @@ import { type FileRef, filesOf, isStored } from '../domain/files.ts'
 import type { ChatMessage, ModelFile } from '../models/model.ts'
 import type { Files } from '../store/files.ts'
 import type { Activation } from '../tasks/activation.ts'
-import type { TaskRecord } from '../tasks/task-table.ts'
+import type { TaskTable } from '../tasks/task-table.ts'
 import type { Tools } from '../tools/tools.ts'
 import { quote } from './prompt.ts'
 
 const SHOWN_AS_IT_IS = /^(image\/(png|jpeg|gif|webp)|application\/pdf)$/
+
+interface Means {
+  files: Files
+  tools: Tools
+  tasks: TaskTable
+}
 
 export interface Reading {
   text: string
@@ -19,20 +25,27 @@ export class Reader {
   /** By the name that the model knows it under, which is unique. */
   readonly files = new Map<string, FileRef>()
   readonly #activation: Activation
-  readonly #means: { files: Files; tools: Tools }
+  readonly #means: Means
 
-  constructor(activation: Activation, means: { files: Files; tools: Tools }) {
+  constructor(activation: Activation, means: Means) {
     this.#activation = activation
     this.#means = means
   }
 
-  /** The conversation so far: each earlier request with its final answer, then this one. */
-  async conversation(earlier: readonly TaskRecord[]): Promise<ChatMessage[]> {
+  /** The conversation so far: each earlier request, what was asked and refused on the way, and its answer; then this one. */
+  async conversation(): Promise<ChatMessage[]> {
+    const { tasks } = this.#means
     const messages: ChatMessage[] = []
-    for (const { message, artifacts } of earlier) {
-      messages.push({ role: 'user', ...(await this.read(message.parts)) })
-      const { text } = await this.read(artifacts.flatMap((artifact) => artifact.parts))
-      messages.push({ role: 'assistant', text, calls: [] })
+    const say = (text: string) => messages.push({ role: 'assistant', text, calls: [] })
+    for (const earlier of tasks.earlierInContext(this.#activation.task)) {
+      messages.push({ role: 'user', ...(await this.read(earlier.message.parts)) })
+      for (const { said, answer } of tasks.exchangesOf(earlier)) {
+        say(said)
+        const reason = answer.kind === 'refuse' ? `I refuse that. ${answer.reason ?? ''}`.trim() : ''
+        messages.push({ role: 'user', text: answer.kind === 'text' ? answer.text : reason })
+      }
+      const { text } = await this.read(earlier.artifacts.flatMap((artifact) => artifact.parts))
+      say(earlier.state === 'completed' && text ? text : `${text}\n(That task ended as ${earlier.state}.)`.trim())
     }
     return [...messages, { role: 'user', ...(await this.read(this.#activation.task.message.parts)) }]
   }

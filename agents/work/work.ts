@@ -70,7 +70,7 @@ async function makeOutput(means: Means, activation: Activation, output: Output):
   if (!spec) return routeBySkill(activation, means.remotes)
 
   const reader = new Reader(activation, means)
-  const messages = await reader.conversation(means.tasks.earlierInContext(task))
+  const messages = await reader.conversation()
   const targets = agent.connections.map(({ to }) => to)
   const cards = await remoteCards(activation, means.remotes, targets)
   const tools = [

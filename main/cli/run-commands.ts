@@ -37,7 +37,7 @@ export function runCommand(path: string, prompt: string, options: RunOptions): P
     if (earlier && earlier.teamId !== loaded.id) {
       throw new Refusal('bad-input', `Run ${earlier.runId} belongs to the team ${earlier.teamId}.`)
     }
-    const { agent, maxCost: capNano } = options
+    const { agent = earlier?.tasks[earlier.rootTaskId]?.agent, maxCost: capNano } = options
     const files = await Promise.all(
       options.file?.map((file) => workbench.runs.attach(basename(file), readAttachment(file))) ?? [],
     )

@@ -82,6 +82,7 @@ test('the meeting booker asks for the missing day, and the same task makes the i
   expect(desk.workbench.files.read(done.root.artifacts[0].files[0].url).toString()).toContain(
     'SUMMARY:Meeting about the launch\r\n',
   )
+  expect((await run('Book a meeting about hiring at 2pm on Friday')).text).toMatch(/hiring on Friday.* 2:00\sPM/)
   expect((await run('Book a meeting about hiring on 2031-03-04 at 2:30 pm')).text).toMatch(
     /hiring on Tuesday, March 4, 2031.* 2:30\sPM/,
   )

@@ -109,3 +109,40 @@ test('a pipeline cannot lead back to an agent above it', async () => {
   })
   expect((await desk.run()).tasksOf('a')[0].statusText).toContain('manager → a → manager')
 })
+
+test('after `each`, `when` and `each` look at every item, and what goes no further is in the answer', async () => {
+  const desk = await openDesk({
+    files,
+    agents: {
+      list: runsModule('data.js', { then: [{ to: 'judge', each: 'rows' }] }),
+      judge: runsModule('data.js', { then: [{ to: 'audit', each: 'points', when: { field: 'bad', equals: true } }] }),
+      audit: replies('Audit {{text}}'),
+    },
+  })
+  const rows = [{ bad: false }, { bad: true, points: ['a', 'b'] }, { bad: true, points: ['c'] }].map((row) =>
+    JSON.stringify(row),
+  )
+  expect((await desk.run(JSON.stringify({ rows }))).text).toBe('{"bad":false}\n\nAudit a\n\nAudit b\n\nAudit c')
+  expect((await desk.run('{"rows":["{}"]}')).notes).toMatchObject([
+    { text: expect.stringMatching(/audit was skipped.*"bad"/) },
+  ])
+})
+
+test('a stage is not paid to read nothing, and failed items reach the caller whatever follows them', async () => {
+  const desk = await openDesk({
+    files,
+    agents: {
+      list: runsModule('data.js', { then: [{ to: 'one', each: 'rows' }] }),
+      one: runsModule('data.js', { then: ['sum'] }),
+      sum: {},
+    },
+  })
+  expect((await desk.run('{"rows":[]}')).state).toBe('completed')
+  expect((await desk.run('{"rows":["broken"]}')).text).toMatch(/^Item 1: .*failed/)
+  expect(desk.server.requests).toEqual([])
+  const run = await desk.run('{"rows":["broken","1"]}')
+  expect([run.text, run.notes[0].text]).toEqual([
+    expect.stringMatching(/^Item 1: .*\n\nsum is done$/),
+    expect.stringContaining('1 of 2 items'),
+  ])
+})

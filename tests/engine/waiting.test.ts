@@ -181,3 +181,83 @@ test('closing during a run leaves it interrupted, and it resumes from its last f
   expect(desk.receipts()).toHaveLength(desk.server.requests.length)
   desk.expectBooksClosed()
 })
+
+test('an approver sees all that would go on, and nothing that an edit took out does', async () => {
+  const both = `export default () => ({ text: 'Two rows', data: { rows: ['a', 'b'] } })`
+  const desk = await openDesk({
+    files: { 'both.js': both },
+    agents: {
+      researcher: { research: true, approve: true, then: ['next'] },
+      next: {},
+      list: runsModule('both.js', { approve: true, then: [{ to: 'mail', each: 'rows' }] }),
+      gate: runsModule('both.js', { approve: true, then: [{ to: 'mail', when: { field: 'x', equals: 1 } }] }),
+      mail: replies('Mailed {{text}}'),
+    },
+    scripts: { researcher: () => ({ text: 'A confidential figure' }) },
+  })
+  const edit = async (agent, text) =>
+    desk.answer((await desk.run('Go', { agent })).waiting[0], { kind: 'approve', edit: text })
+  expect(JSON.stringify(desk.envelopes((await edit('researcher', 'Nothing to report')).runId))).not.toContain(
+    'confidential',
+  )
+  expect((await edit('list', '{"rows":["a"]}')).text).toBe('Mailed a')
+  expect((await desk.run('Go', { agent: 'gate' })).waiting[0].wait.output).toMatch(/Two rows[\s\S]*"b"/)
+  await expect(edit('gate', 'Other words')).rejects.toThrow('as it is')
+})
+
+test('a follow-up remembers what was asked, and what was refused and why', async () => {
+  const desk = await openDesk({ agents: { a: { approve: true } }, scripts: { a: wonders('Day?') } })
+  const asked = await desk.run('Book it')
+  await desk.answer((await desk.answer(asked.waiting[0], 'Tuesday')).waiting[0], { kind: 'refuse', reason: 'Too long' })
+  await desk.run('Try again', { contextId: asked.contextId })
+  expect(
+    desk.server.requests
+      .at(-1)
+      .body.messages.slice(1)
+      .map(({ content }) => content),
+  ).toEqual([
+    'Book it',
+    'Day?',
+    'Tuesday',
+    'Heard Tuesday',
+    'I refuse that. Too long',
+    '(That task ended as rejected.)',
+    'Try again',
+  ])
+})
+
+test("a task's question can be answered while it works again for a task under it", async () => {
+  const slow = gate()
+  const desk = await openDesk({
+    agents: { manager: { connections: ['b'] }, b: {} },
+    scripts: {
+      manager: ({ results }) =>
+        results.length > 0
+          ? { text: results[0] }
+          : {
+              calls: [
+                ['request_input', { question: 'Mine?' }],
+                ['ask_b', { message: 'Job' }],
+              ],
+            },
+      b: (heard) => ({ ...wonders('Day?')(heard), until: heard.results.length > 0 ? slow.promise : undefined }),
+    },
+  })
+  const { runId, waiting } = await desk.run()
+  for (const task of waiting.toReversed())
+    await desk.workbench.runs.answer(task.id, { kind: 'text', text: `For ${task.agent}` })
+  slow.resolve()
+  expect(await desk.settled(runId)).toMatchObject({ state: 'completed', text: 'For manager' })
+})
+
+test('a fee that is given back lets the next item go without a top-up', async () => {
+  const desk = await openDesk({
+    files: { 'list.js': `export default () => ({ rows: ['x', 'y'] })` },
+    agents: {
+      list: runsModule('list.js', { wallet: { budget: 0.015 }, then: [{ to: 'one', each: 'rows' }] }),
+      one: replies('Dear {{text}}', { approve: true, fee: 0.01 }),
+    },
+  })
+  const first = (await desk.run()).waiting.find(({ agent }) => agent === 'one')
+  expect((await desk.answer(first, { kind: 'refuse' })).waiting).toMatchObject([{ wait: { output: 'Dear y' } }])
+})

@@ -102,7 +102,12 @@ agents:
             from invoices
             where instr(lower(customer), lower(:customer))
               and due < date('now', 'localtime')
-              and lower(ifnull(status, '')) not in ('paid', 'closed', 'void', 'voided', 'draft', 'canceled', 'cancelled')
+              and case
+                when status in ('paid', 'closed', 'void', 'voided', 'draft', 'canceled', 'cancelled') then false
+                when status not in ('open', 'unpaid', 'sent', 'due', 'overdue', 'past due')
+                  then fail(format('Invoice %s has the status "%s". Change it to open or paid.', invoice, status))
+                else true
+              end
             order by customer, due
       - id: aged-debt
         description: Shows what each customer owes, by days overdue
@@ -115,7 +120,12 @@ agents:
                      coalesce(round(amount * 100), fail(format('Fill in the amount of invoice %s.', invoice))) as cents,
                      cast(julianday('now', 'localtime') - julianday(due) as integer) as late
               from invoices
-              where lower(ifnull(status, '')) not in ('paid', 'closed', 'void', 'voided', 'draft', 'canceled', 'cancelled')
+              where case
+                when status in ('paid', 'closed', 'void', 'voided', 'draft', 'canceled', 'cancelled') then false
+                when status not in ('open', 'unpaid', 'sent', 'due', 'overdue', 'past due')
+                  then fail(format('Invoice %s has the status "%s". Change it to open or paid.', invoice, status))
+                else true
+              end
             )
             select customer,
                    format('$%,.2f', total(cents) filter (where coalesce(late, 0) < 1) / 100) as "not yet due",

@@ -27,17 +27,25 @@ export default async function book({ request }: { request: string }, task: Task)
   return `Here is the invitation to a meeting about ${topic} on ${when}.`
 }
 
-/** Takes a day and a time off the end of the text. */
+/** Takes a day and a time, in either order, off the end of the text. */
 function readWhen(text: string): { rest: string; day?: Date; minutes?: number } {
-  let rest = text.trim().replace(/[.!]$/, '')
-  const [clock, hour, minute = 0, half] = TIME.exec(rest) ?? []
+  const last = takeTime(text.trim().replace(/[.!]$/, ''))
+  const [words = '', name] = DAY.exec(last.rest) ?? []
+  const before = last.rest.slice(0, last.rest.length - words.length)
+  const day = name && !/\bnext$/i.test(before) ? dateOf(name.toLowerCase()) : undefined
+  if (!day) return last
+  return { day, ...(last.minutes === undefined ? takeTime(before) : { ...last, rest: before }) }
+}
+
+function takeTime(text: string): { rest: string; minutes?: number } {
+  const [clock = '', hour, minute = 0, half] = TIME.exec(text) ?? []
   const hours = half ? (Number(hour) % 12) + (half.toLowerCase() === 'pm' ? 12 : 0) : Number(hour)
+  if (!(hours < 24)) return { rest: text }
   // With no am or pm, nobody means a meeting before seven in the morning.
-  const minutes = hours < 24 ? (hours < 7 && !half ? hours + 12 : hours) * 60 + Number(minute) : undefined
-  if (clock && minutes !== undefined) rest = rest.slice(0, -clock.length)
-  const [words, name] = DAY.exec(rest) ?? []
-  const day = name && !/\bnext$/i.test(rest.slice(0, -(words?.length ?? 0))) ? dateOf(name.toLowerCase()) : undefined
-  return { rest: day && words ? rest.slice(0, -words.length) : rest, day, minutes }
+  return {
+    rest: text.slice(0, -clock.length),
+    minutes: (hours < 7 && !half ? hours + 12 : hours) * 60 + Number(minute),
+  }
 }
 
 function dateOf(name: string): Date | undefined {
