@@ -1,9 +1,9 @@
 import { type Basis, costNano, NO_SPEND, PROVIDER_FIGURE } from '../domain/cost.ts'
+import type { Tariff } from '../prices/tariff.ts'
 import type { Journal } from '../store/journal.ts'
 import type { Store } from '../store/store.ts'
 import type { Entries } from './entries.ts'
-import { readEntries } from './entry-lists.ts'
-import type { Tariff } from './prices.ts'
+import { originalOf, readEntries } from './entry-lists.ts'
 
 /**
  * Bills a run's calls to `model` again at the right rates. History stays: each difference is a new entry that points
@@ -24,7 +24,7 @@ export function correctRun(
     let totalNano = 0
     for (const old of standing) {
       const { teamId, agent, owner, day, runId, taskId, caller, askedBy, lineage, usage, rawUsage } = old
-      const rates = tariff.ratesFor(usage.inputTokens)
+      const rates = tariff.ratesFor(usage.inputTokens, originalOf(store, old).at)
       if (JSON.stringify(rates) === JSON.stringify(old.rates)) continue
       const dueNano = costNano(usage, rates)
       const amountNano = dueNano - (old.rates ? costNano(usage, old.rates) : 0)
@@ -44,7 +44,7 @@ export function correctRun(
         rawUsage,
         model: target.model,
       }
-      const priced = { rates, basis, amountNano }
+      const priced = { rates, basis, amountNano, priceSource: tariff.source }
       const entryId = entries.post({ kind: 'correction', corrects: old.id, ...same, ...priced }, old)
       journal.append(old, { type: 'cost', entryId, agent, spend: { ...NO_SPEND, costNano: amountNano, basis } })
       totalNano += amountNano

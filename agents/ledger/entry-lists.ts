@@ -65,6 +65,12 @@ export function readEntries(store: Store, clauses: string, values: object = {}):
   })
 }
 
+/** The receipt at the start of a chain of corrections. */
+export function originalOf(store: Store, entry: StoredEntry): StoredEntry {
+  const [corrected] = readEntries(store, 'id = @id', { id: entry.corrects })
+  return corrected ? originalOf(store, corrected) : entry
+}
+
 function toReceipt(entry: StoredEntry): Receipt {
   const { id, at, runId, taskId, agent, owner, askedBy, usage, rates, rawUsage, heldNano } = entry
   return {
@@ -116,8 +122,7 @@ export class EntryLists {
     const one = (clauses: string, id: number) => readEntries(this.#store, clauses, { id })[0]
     const entry = one(`id = @id and kind in ('receipt', 'correction')`, id)
     if (!entry) throw new Refusal('not-found', `There is no receipt ${id}.`)
-    let original = entry
-    while (original.corrects !== null) original = one('id = @id', original.corrects) as StoredEntry
+    const original = originalOf(this.#store, entry)
     const chain = [original]
     for (let next = one('corrects = @id', original.id); next; next = one('corrects = @id', next.id)) chain.push(next)
     const task = this.#store.sql<{ seq: number }>('select opened_seq as seq from tasks where id = ?').get(entry.taskId)

@@ -25,9 +25,13 @@ export class Reports {
     this.entries = new EntryLists(store, this.#sums)
   }
 
-  /** The agents that called a model or a paid tool, had a part in a fee, or are remote. */
   byAgent({ teamId, runId }: { teamId: string; runId?: string }): LedgerRow[] {
-    const sums = this.#sums.by(runId ? { run: runId } : { team: teamId }, ['agent', 'claim'], SHOWN)
+    return this.agentRows({ team: teamId, run: runId })
+  }
+
+  /** The agents that called a model or a paid tool, had a part in a fee, or are remote. */
+  agentRows(filter: LedgerFilter): LedgerRow[] {
+    const sums = this.#sums.by(filter, ['agent', 'claim'], SHOWN)
     return [...Map.groupBy(sums, ({ agent }) => agent)].flatMap(([agent, group]) => {
       const { spend, feesPaidNano, feesEarnedNano, claims } = figuresOf(group)
       if (spend.calls + feesPaidNano + feesEarnedNano === 0 && !claims) return []

@@ -29,12 +29,16 @@ export function costsJson(rows: LedgerRow[]) {
   }
 }
 
+export function countCells({ calls, inputTokens, cachedInputTokens, outputTokens }: Spend): string[] {
+  return [calls, inputTokens, cachedInputTokens, outputTokens].map((count) => count.toLocaleString('en-US'))
+}
+
+export const localMinute = (at: number) => new Date(at).toLocaleString('sv').slice(0, 16)
+
 export function costsTable(rows: LedgerRow[]): string {
   const hasFees = rows.some((row) => row.feesPaidNano > 0)
   const figures = (spend: Spend, claims?: Claims) => [
-    ...[spend.calls, spend.inputTokens, spend.cachedInputTokens, spend.outputTokens].map((n) =>
-      n.toLocaleString('en-US'),
-    ),
+    ...countCells(spend),
     claims ? formatClaims(claims) : formatCost(spend),
   ]
   const fees = (row: LedgerRow) => (hasFees ? [formatUsd(row.feesPaidNano), formatUsd(row.feesEarnedNano)] : [])

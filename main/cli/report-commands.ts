@@ -1,25 +1,39 @@
 import { formatCost } from '../../agents/domain/cost.ts'
 import { exactUsd, formatUsd } from '../../agents/domain/money.ts'
 import { Refusal } from '../../agents/domain/refusal.ts'
-import type { CallerRow } from '../../agents/domain/reports.ts'
-import { callerNameOf } from '../../agents/domain/serving.ts'
+import { WARN_AT, type WalletView } from '../../agents/domain/reports.ts'
 import { agentIn } from '../../agents/domain/team.ts'
-import { agentJson, costsJson, costsTable, costUsd } from './costs.ts'
+import type { Inbox } from '../../agents/inbox.ts'
+import { costsTable, costUsd, localMinute } from './costs.ts'
 import { oneLine, print, printJson, table } from './terminal.ts'
 import { type CommonOptions, withWorkbench } from './with-workbench.ts'
 
 const PAGE = 1000
 const iso = (at: number) => new Date(at).toISOString()
 
-export function walletCommand(path: string, agent: string | undefined, options: CommonOptions & { add?: number }) {
-  return withWorkbench(options, async ({ teams, books }) => {
+interface WalletOptions extends CommonOptions {
+  add?: number
+  move?: number
+  to?: string
+}
+
+export function walletCommand(path: string, agent: string | undefined, options: WalletOptions) {
+  return withWorkbench(options, async ({ teams, books, inbox }) => {
     const loaded = teams.describe(path)
     if (agent) agentIn(loaded.team, agent)
     if (options.add !== undefined) {
       if (!agent) throw new Refusal('bad-input', 'Name the agent to top up: switchboard wallet TEAM AGENT --add USD')
       await books.topUp(loaded, agent, options.add)
     }
-    const wallets = books.wallets(loaded).filter((wallet) => !agent || wallet.agent === agent)
+    if (options.move !== undefined || options.to !== undefined) {
+      if (!agent || options.move === undefined || !options.to)
+        throw new Refusal(
+          'bad-input',
+          'Name both wallets and the amount: switchboard wallet TEAM AGENT --move USD --to AGENT',
+        )
+      await books.transfer(loaded, agent, options.to, options.move)
+    }
+    const wallets = books.wallets(loaded).filter((wallet) => !agent || [agent, options.to].includes(wallet.agent))
     const figures = ['budget', 'added', 'spent', 'held', 'left'] as const
     if (options.json) {
       return printJson(
@@ -28,12 +42,30 @@ export function walletCommand(path: string, agent: string | undefined, options: 
           owner: wallet.owner,
           period: wallet.period,
           ...Object.fromEntries(figures.map((name) => [`${name}Usd`, exactUsd(wallet[`${name}Nano`])])),
+          ...(isLow(wallet) && { low: true }),
         })),
       )
     }
     const rows = wallets.map((w) => [w.agent, w.owner, w.period, ...figures.map((name) => formatUsd(w[`${name}Nano`]))])
     print(table([['Agent', 'Owner', 'Period', 'Budget', 'Added', 'Spent', 'Held', 'Left'], ...rows], 3))
+    for (const wallet of wallets.filter(isLow))
+      print(`The wallet of ${wallet.agent} has used ${WARN_AT * 100}% or more of its budget.`)
+    const raised = options.add === undefined ? options.to : agent
+    if (raised)
+      for (const runId of waitingFor(inbox, loaded.id, raised))
+        print(`A run waits for this wallet: switchboard resume ${runId}`)
   })
+}
+
+function isLow({ spentNano, budgetNano, addedNano }: WalletView): boolean {
+  return spentNano > 0 && spentNano >= WARN_AT * (budgetNano + addedNano)
+}
+
+function waitingFor(inbox: Inbox, teamId: string, agent: string): Set<string> {
+  const waiting = inbox
+    .list('owner')
+    .filter(({ wait }) => wait.kind === 'funds' && wait.shortfall.scope === 'wallet' && wait.shortfall.agent === agent)
+  return new Set(waiting.filter((item) => item.teamId === teamId).map(({ runId }) => runId))
 }
 
 export function capCommand(monthlyCapNano: number | undefined, options: CommonOptions) {
@@ -58,10 +90,9 @@ export function runsCommand(options: CommonOptions & { limit?: number }) {
       )
     }
     if (listed.length === 0) return print('No runs yet. Start one with: switchboard run TEAM PROMPT')
-    const started = (at: number) => new Date(at).toLocaleString('sv').slice(0, 16)
     const rows = listed.map((r) => [
       r.runId,
-      started(r.startedAt),
+      localMinute(r.startedAt),
       r.teamId,
       r.state,
       oneLine(r.prompt, 40),
@@ -82,45 +113,6 @@ export function logCommand(runId: string, options: CommonOptions) {
       page = wire.list({ runId, limit: PAGE, after: page.at(-1)?.seq })
     }
   })
-}
-
-export function ledgerCommand(
-  path: string,
-  options: CommonOptions & { csv?: boolean; run?: string; callers?: boolean },
-) {
-  return withWorkbench(options, async ({ teams, books, runs }) => {
-    if (options.run) runs.events(options.run)
-    const teamId = teams.describe(path).id
-    if (options.callers) return printCallers(books.reports.byCaller(teamId), options.json)
-    const rows = books.reports.byAgent({ teamId, runId: options.run })
-    if (options.json) return printJson(costsJson(rows))
-    if (!options.csv) return print(costsTable(rows))
-    const { stringify } = await import('csv-stringify/sync')
-    const columns = ['agent', 'calls', 'inputTokens', 'cachedInputTokens', 'outputTokens', 'costUsd', 'basis']
-    const records = rows.map((row) => ({ agent: row.agent, ...agentJson(row) }))
-    process.stdout.write(
-      stringify(records, {
-        header: true,
-        columns: [...columns, 'feesPaidUsd', 'feesEarnedUsd'],
-        escape_formulas: true,
-      }),
-    )
-  })
-}
-
-function printCallers(rows: CallerRow[], json: boolean | undefined): void {
-  const named = rows.map(({ caller, runs, spend }) => ({ caller: callerNameOf(caller) ?? caller, runs, spend }))
-  if (json)
-    printJson(
-      named.map(({ spend, ...row }) => ({ ...row, calls: spend.calls, costUsd: costUsd(spend), basis: spend.basis })),
-    )
-  else
-    print(
-      table([
-        ['Caller', 'Runs', 'Calls', 'Cost'],
-        ...named.map((r) => [r.caller, `${r.runs}`, `${r.spend.calls}`, formatCost(r.spend)]),
-      ]),
-    )
 }
 
 export function repriceCommand(path: string, runId: string, options: CommonOptions) {

@@ -44,8 +44,8 @@ test("a caller's daily budget holds under parallel requests, tells it nothing of
   const short = replies.find(({ result }) => result.task.status.state === 'TASK_STATE_INPUT_REQUIRED')
   expect(statusText(short)).toBe('Waiting for funds from the owner of this agent.')
   expect((await shop.send('Just do it', { taskId: short.result.task.id })).error.code).toBe(-32004)
-  expect((await cliFor(desk)('ledger', desk.path, '--callers', '--json')).json()).toMatchObject([
-    { caller: 'shop', runs: 8, costUsd: '0.09' },
+  expect((await cliFor(desk)('ledger', desk.path, '--by', 'caller', '--json')).json().lines).toMatchObject([
+    { caller: 'caller:shop', calls: 3, costUsd: '0.09' },
   ])
 
   desk.workbench.callers.change('shop', { dailyBudgetNano: 1e9 })
