@@ -25,6 +25,7 @@ import { TaskTable } from './tasks/task-table.ts'
 import { TeamLibrary } from './teams/team-library.ts'
 import { TeamVersions } from './teams/team-versions.ts'
 import { Tools } from './tools/tools.ts'
+import { Traces } from './traces/traces.ts'
 import { work } from './work/work.ts'
 
 export interface WorkbenchOptions {
@@ -59,6 +60,7 @@ export class Workbench {
   readonly tools: Tools
   readonly builtin: Builtin
   readonly inbox: Inbox
+  readonly traces: Traces
   readonly wire: Wire
   readonly #exchange: Exchange
   readonly #skills: SkillRunner
@@ -107,6 +109,7 @@ export class Workbench {
     this.tools = tools
     this.builtin = builtin
     this.inbox = new Inbox(parts)
+    this.traces = new Traces({ ...parts, secrets, env })
     this.wire = new Wire(store)
     this.#exchange = exchange
     this.#skills = skills
@@ -127,6 +130,7 @@ export class Workbench {
   async #shutDown(): Promise<void> {
     await this.reception.courier.stop()
     await this.#exchange.close()
+    await this.traces.close()
     await Promise.all([this.remotes.close(), this.tools.close(), this.builtin.close()])
     this.#skills.close()
     await this.models.close()
