@@ -1,74 +1,59 @@
-import { addSpend, NO_SPEND } from '../../agents/domain/cost.ts'
-import type { LedgerRow, WalletView } from '../../agents/domain/reports.ts'
-import { agentName } from '../../agents/domain/team.ts'
+import { NO_SPEND } from '../../agents/domain/cost.ts'
+import type { Figures, LedgerLine, LedgerPage, LedgerQuery } from '../../agents/domain/ledger-views.ts'
+import { api } from '../api.ts'
+import { formatCount } from '../run/wording.ts'
 
-export interface LedgerLine extends LedgerRow {
+const MOST_OWNERS = 20
+
+export interface Line extends LedgerLine {
   name: string
-  remote: boolean
-  /** Missing for an agent that the team no longer has. */
-  wallet?: WalletView
+  /** By agent only. */
+  payer?: string
+  remote?: boolean
+  /** What is left of an agent's wallet, or of a caller's daily budget. */
+  leftNano?: number
 }
 
-export const COLUMNS = {
-  Agent: (line) => line.name,
-  Payer: (line) => (line.remote ? 'outside' : (line.wallet?.owner ?? '')),
-  Calls: (line) => line.spend.calls,
-  Input: (line) => line.spend.inputTokens,
-  Cached: (line) => line.spend.cachedInputTokens,
-  Output: (line) => line.spend.outputTokens,
-  Cost: (line) => line.spend.costNano,
-  'Fees paid': (line) => line.feesPaidNano,
-  Earned: (line) => line.feesEarnedNano,
-  Wallet: (line) => line.wallet?.leftNano ?? 0,
-} satisfies Record<string, (line: LedgerLine) => string | number>
-
-export type Column = keyof typeof COLUMNS
-
-export interface Sort {
-  column: Column
-  direction: 'ascending' | 'descending'
+export function idleLine(key: string): LedgerLine {
+  const nothing = { feesPaidNano: 0, feesEarnedNano: 0, cacheSavedNano: 0, skillAnswers: 0 }
+  return { key, spend: NO_SPEND, estimatedCalls: 0, unknownCalls: 0, ...nothing }
 }
 
-const NO_ROW = { spend: NO_SPEND, feesPaidNano: 0, feesEarnedNano: 0 }
-
-/** A line for each agent of the team, and for each former one that has entries. Unsorted, they are in file order. */
-export function ledgerLines(
-  { names, remoteIds }: { names: Record<string, string | undefined>; remoteIds: string[] },
-  rows: LedgerRow[],
-  wallets: Record<string, WalletView>,
-  sort: Sort | undefined,
-): LedgerLine[] {
-  const byAgent = new Map(rows.map((row) => [row.agent, row]))
-  const lines = [...new Set([...Object.keys(names), ...byAgent.keys()])].map((agent) => ({
-    ...(byAgent.get(agent) ?? NO_ROW),
-    agent,
-    name: agentName(agent, { name: names[agent] }),
-    remote: remoteIds.includes(agent) || byAgent.get(agent)?.claims !== undefined,
-    wallet: wallets[agent],
-  }))
-  if (!sort) return lines
-  const sign = sort.direction === 'ascending' ? 1 : -1
-  return lines.sort((first, second) => {
-    const [a, b] = [first, second].map((line) => COLUMNS[sort.column](line))
-    return sign * (typeof a === 'number' && typeof b === 'number' ? a - b : String(a).localeCompare(String(b)))
-  })
+/** An agent also has a line for what its delegates spent. */
+function hasEntries({ spend, feesPaidNano, feesEarnedNano, skillAnswers }: Figures): boolean {
+  return spend.calls + feesPaidNano + feesEarnedNano + skillAnswers > 0
 }
 
-export function totalOf(rows: LedgerRow[]): Omit<LedgerRow, 'agent'> {
-  return rows.reduce(
-    (sum, row) => ({
-      spend: addSpend(sum.spend, row.spend),
-      feesPaidNano: sum.feesPaidNano + row.feesPaidNano,
-      feesEarnedNano: sum.feesEarnedNano + row.feesEarnedNano,
-    }),
-    NO_ROW,
-  )
+/** A page, and by agent the owners who paid at the time, which a wallet's present owner may not be. */
+export async function loadPage(query: LedgerQuery): Promise<LedgerPage & { payers: Map<string, string[]> }> {
+  const page = await api.ledger.page(query)
+  const payers = new Map<string, string[]>()
+  if (query.by !== 'agent') return { ...page, payers }
+  const owners = await api.ledger.page({ filter: query.filter, by: 'owner', limit: MOST_OWNERS })
+  for (const { key: owner } of owners.lines) {
+    const { lines } =
+      owners.count === 1
+        ? page
+        : await api.ledger.page({ by: 'agent', filter: { ...query.filter, owner }, limit: 5000 })
+    for (const { key } of lines.filter(hasEntries)) payers.set(key, [...(payers.get(key) ?? []), owner])
+  }
+  return { ...page, payers }
 }
 
-/** What the total leaves out, counted in remote agents: "+ 1 not reported". */
-export function leftOut(rows: LedgerRow[]): string {
-  const claims = rows.flatMap((row) => row.claims ?? [])
-  const unreported = claims.filter(({ unreported }) => unreported > 0).length
-  const claimed = claims.filter(({ tasks, unreported }) => tasks > unreported).length
-  return [unreported && `+ ${unreported} not reported`, claimed && `+ ${claimed} claimed`].filter(Boolean).join(' ')
+/** How many calls a cost is unsure of: "2 estimated · 1 unknown". */
+export function doubts({ estimatedCalls, unknownCalls }: Figures): string {
+  return [
+    estimatedCalls > 0 && `${formatCount(estimatedCalls)} estimated`,
+    unknownCalls > 0 && `${formatCount(unknownCalls)} unknown`,
+  ]
+    .filter(Boolean)
+    .join(' · ')
+}
+
+/** What the total leaves out, counted in remote agents' tasks: "+ 1 not reported". */
+export function leftOut({ claims }: Figures): string {
+  const { tasks = 0, unreported = 0 } = claims ?? {}
+  return [unreported > 0 && `+ ${unreported} not reported`, tasks > unreported && `+ ${tasks - unreported} claimed`]
+    .filter(Boolean)
+    .join(' ')
 }

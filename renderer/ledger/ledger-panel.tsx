@@ -1,82 +1,60 @@
-import { Wallet } from 'lucide-react'
-import { useCallback, useState } from 'react'
-import { useShallow } from 'zustand/react/shallow'
+import { useEffect } from 'react'
+import type { LedgerFilter } from '../../agents/domain/ledger-views.ts'
 import { api } from '../api.ts'
+import { setTint } from '../canvas/tint-store.ts'
 import { useRun } from '../run/run-store.ts'
-import { useLive } from '../run/use-live.ts'
-import { useTeam } from '../team/team-store.ts'
-import { EmptyState } from '../ui/empty-state.tsx'
-import { Select } from '../ui/select.tsx'
-import { CallerTable } from './caller-table.tsx'
-import { ledgerLines, type Sort } from './ledger-lines.ts'
+import { GroupedLines } from './grouped-lines.tsx'
+import { Icicle } from './icicle.tsx'
 import styles from './ledger-panel.module.css'
-import { LedgerTable } from './ledger-table.tsx'
-import type { Scope } from './receipts.tsx'
+import { useLedger, useScope } from './ledger-store.ts'
+import { Receipts } from './receipts.tsx'
 import { RecentRuns } from './recent-runs.tsx'
-import { useWallets } from './wallet-store.ts'
+import { SpendChart } from './spend-chart.tsx'
+import { Debts, Summary } from './summary.tsx'
+import { Crumbs, Toolbar } from './toolbar.tsx'
+import { useQuery } from './use-query.ts'
 
-const SPANS = [
-  { value: 'run', label: 'This run' },
-  { value: 'all', label: 'All runs' },
-] as const
-
-const VIEWS = [
-  { value: 'agent', label: 'By agent' },
-  { value: 'caller', label: 'By caller' },
-] as const
+const { page } = api.ledger
 
 export function LedgerPanel() {
-  const teamId = useRun((state) => state.teamId) ?? ''
-  const shownRunId = useRun(({ run }) => run?.runId)
-  const [view, setView] = useState<'agent' | 'caller'>('agent')
-  const [chosen, setChosen] = useState<'run' | 'all'>('run')
-  const runId = view === 'agent' ? shownRunId : undefined
-  const span = runId ? chosen : 'all'
-  const options = SPANS.map((option) => ({ ...option, disabled: option.value === 'run' && !runId }))
+  const { period, filter } = useScope()
+  const { view, tinted } = useLedger()
+  const teamId = useRun((state) => state.teamId ?? '')
+  const subject = JSON.stringify([filter, view])
   return (
-    <div className={styles.panel}>
-      <div className={styles.tools}>
-        <Select variant="ghost" label="Runs counted" value={span} options={options} onChange={setChosen} />
-        <Select variant="ghost" label="Rows" value={view} options={VIEWS} onChange={setView} />
+    <>
+      <Toolbar period={period} filter={filter} />
+      <Crumbs period={period} />
+      <div className={styles.scroller}>
+        <div className={styles.panel}>
+          <div className={styles.lines}>
+            {view === 'owner' && <Debts filter={filter} />}
+            {view === 'receipts' ? (
+              <Receipts key={subject} filter={filter} />
+            ) : (
+              <GroupedLines key={subject} filter={filter} by={view} />
+            )}
+            <Summary filter={filter} withTotal={view === 'receipts'} />
+          </div>
+          {period === 'run' ? (
+            <RecentRuns teamId={teamId} />
+          ) : (
+            !filter.run && <SpendChart filter={filter} view={view} />
+          )}
+          {filter.run && <Icicle runId={filter.run} />}
+        </div>
       </div>
-      {view === 'agent' ? (
-        <AgentLedger teamId={teamId} runId={span === 'run' ? runId : undefined} />
-      ) : (
-        <>
-          <CallerTable teamId={teamId} />
-          <RecentRuns teamId={teamId} />
-        </>
-      )}
-    </div>
+      {tinted && (filter.team ?? teamId) === teamId && <Tint filter={{ ...filter, team: teamId }} />}
+    </>
   )
 }
 
-function AgentLedger({ teamId, runId }: Scope) {
-  // Only what the rows show, so that typing an agent's instructions leaves them asleep.
-  const names = useTeam(
-    useShallow(({ doc }) => Object.fromEntries(Object.entries(doc?.agents ?? {}).map(([id, { name }]) => [id, name]))),
-  )
-  const remoteIds = useTeam(
-    useShallow(({ doc }) => Object.entries(doc?.agents ?? {}).flatMap(([id, { url }]) => (url ? id : []))),
-  )
-  const wallets = useWallets(useShallow((state) => state.wallets))
-  const [sort, setSort] = useState<Sort>()
-  const load = useCallback(() => api.ledger.report({ teamId, runId }), [teamId, runId])
-  const { data: rows = [], error } = useLive(`${teamId}/${runId}`, load)
-  const lines = ledgerLines({ names, remoteIds }, rows, wallets, sort)
-
-  if (error) return <EmptyState title="The ledger could not be read">{error}</EmptyState>
-  if (lines.length === 0) {
-    return (
-      <EmptyState icon={Wallet} title="No wallets yet">
-        Each agent that you add gets one. Its calls, tokens and cost appear here as it works.
-      </EmptyState>
-    )
-  }
-  return (
-    <>
-      <LedgerTable lines={lines} scope={{ teamId, runId }} sort={sort} onSort={setSort} />
-      <RecentRuns teamId={teamId} />
-    </>
-  )
+/** Tints the canvas by the costs in view, for as long as it is mounted. */
+function Tint({ filter }: { filter: LedgerFilter }) {
+  const lines = useQuery(page, { filter, by: 'agent', limit: 5000 }).data?.lines
+  useEffect(() => {
+    if (lines) setTint(Object.fromEntries(lines.map(({ key, spend }) => [key, spend.costNano])))
+  }, [lines])
+  useEffect(() => () => setTint(null), [])
+  return null
 }

@@ -1,86 +1,77 @@
-import { useCallback, useState } from 'react'
-import { costTerms } from '../../agents/domain/cost.ts'
-import { exactUsd } from '../../agents/domain/money.ts'
-import type { Receipt } from '../../agents/domain/reports.ts'
+import { useState } from 'react'
+import type { LedgerFilter } from '../../agents/domain/ledger-views.ts'
 import { api } from '../api.ts'
-import { AgentName } from '../run/agent-names.ts'
-import { showRun } from '../run/run-store.ts'
-import { useLive } from '../run/use-live.ts'
 import { formatCount, formatWhen } from '../run/wording.ts'
-import { selectTask, useSelection } from '../shell/selection.ts'
-import { Button } from '../ui/button.tsx'
-import { Cost, Usd } from './amount.tsx'
-import styles from './receipts.module.css'
+import { EmptyState } from '../ui/empty-state.tsx'
+import { Pager } from '../ui/pager.tsx'
+import { Cost } from './amount.tsx'
+import { quantityOf } from './arithmetic.ts'
+import { useNames } from './names.ts'
+import { ReceiptDialog } from './receipt-dialog.tsx'
+import styles from './table.module.css'
+import { useQuery } from './use-query.ts'
 
-export interface Scope {
-  teamId: string
-  runId?: string
-}
+const PAGE_RECEIPTS = 100
+const WORD_COLUMNS = ['When', 'Thought by', 'Paid by', 'Asked by', 'Model or tool']
+const { receiptsOf } = api.ledger
 
-const FIRST = 20
-const MOST = 5000
-const TERM_NAMES = { input: 'input', cachedInput: 'cached', cacheWrite: 'cache write', output: 'output' }
-
-export function Receipts({ scope: { teamId, runId }, agent }: { scope: Scope; agent: string }) {
-  const [limit, setLimit] = useState(FIRST)
-  const load = useCallback(() => api.ledger.receipts({ teamId, runId, agent, limit }), [teamId, runId, agent, limit])
-  const { data: receipts, error } = useLive(`${teamId}/${runId}`, load)
-  if (!receipts?.length) {
-    return <p className={styles.none}>{error ?? (receipts ? 'No receipts: it has called no model.' : 'Loading…')}</p>
-  }
+export function Receipts({ filter }: { filter: LedgerFilter }) {
+  const [cursors, setCursors] = useState<number[]>([])
+  const [openId, setOpenId] = useState<number>()
+  const nameOf = useNames(filter)
+  const { data, error } = useQuery(receiptsOf, { filter, before: cursors.at(-1), limit: PAGE_RECEIPTS + 1 }, filter)
+  if (error) return <EmptyState title="The receipts could not be read">{error}</EmptyState>
+  if (!data) return null
+  const receipts = data.slice(0, PAGE_RECEIPTS)
+  const last = receipts.at(-1)
+  if (!last) return <EmptyState title="No receipts">No model or paid tool was called here.</EmptyState>
+  const skipped = cursors.length * PAGE_RECEIPTS
   return (
-    <ul className={styles.list} aria-label="Receipts">
-      {receipts.map((receipt) => (
-        <ReceiptLine key={receipt.id} receipt={receipt} />
-      ))}
-      {receipts.length === limit && limit < MOST && (
-        <li>
-          <Button variant="ghost" size="small" onClick={() => setLimit(Math.min(MOST, limit * 3))}>
-            Show older receipts
-          </Button>
-        </li>
-      )}
-    </ul>
+    <>
+      <table className={styles.table} aria-label="Receipts">
+        <thead>
+          <tr>
+            {[...WORD_COLUMNS, 'Used', 'Cost'].map((name) => (
+              <th key={name} scope="col" data-words={WORD_COLUMNS.includes(name) || undefined}>
+                {name}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {receipts.map((receipt) => (
+            <tr key={receipt.id}>
+              <th scope="row" data-words>
+                <button type="button" className={styles.link} onClick={() => setOpenId(receipt.id)}>
+                  {formatWhen(receipt.at)} · No. {receipt.id}
+                </button>
+              </th>
+              {[nameOf('agent', receipt.agent), receipt.owner, nameOf('asker', receipt.askedBy), receipt.model].map(
+                (text, index) => (
+                  <td key={index} data-words>
+                    <span className={styles.name} title={text}>
+                      {text}
+                    </span>
+                  </td>
+                ),
+              )}
+              <td className={styles.quiet}>{quantityOf(receipt)}</td>
+              <td>
+                <strong>
+                  <Cost of={receipt} />
+                </strong>
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      <Pager
+        onPrevious={cursors.length > 0 ? () => setCursors(cursors.slice(0, -1)) : undefined}
+        onNext={data.length > PAGE_RECEIPTS ? () => setCursors([...new Set([...cursors, last.id])]) : undefined}
+      >
+        Receipts {formatCount(skipped + 1)} to {formatCount(skipped + receipts.length)}, newest first
+      </Pager>
+      {openId !== undefined && <ReceiptDialog id={openId} onOpen={setOpenId} onClose={() => setOpenId(undefined)} />}
+    </>
   )
-}
-
-function ReceiptLine({ receipt }: { receipt: Receipt }) {
-  const selected = useSelection(({ taskId }) => taskId === receipt.taskId)
-  function reveal() {
-    showRun(receipt.runId)
-    selectTask(receipt.taskId, receipt.agent)
-  }
-  return (
-    <li>
-      <button type="button" className={styles.receipt} aria-current={selected || undefined} onClick={reveal}>
-        <span className={styles.about}>
-          {formatWhen(receipt.at)} · {receipt.model} · asked by <AgentName id={receipt.askedBy} /> · {receipt.basis}
-        </span>
-        <strong>
-          <Cost of={receipt} />
-        </strong>
-        <span
-          className={styles.sum}
-          title={receipt.rawUsage ? `As reported: ${JSON.stringify(receipt.rawUsage)}` : undefined}
-        >
-          {arithmetic(receipt)}
-        </span>
-        {receipt.kind === 'receipt' && receipt.costNano > receipt.heldNano && (
-          <span className={styles.over}>
-            The provider billed more than the <Usd nano={receipt.heldNano} /> that was held.
-          </span>
-        )}
-      </button>
-    </li>
-  )
-}
-
-function arithmetic({ kind, usage, rates, costNano }: Receipt): string {
-  if (kind === 'correction') return 'A correction of an earlier receipt'
-  if (!rates)
-    return `${formatCount(usage.inputTokens)} input and ${formatCount(usage.outputTokens)} output, at no known price`
-  const terms = costTerms(usage, rates)
-    .filter(({ tokens }) => tokens > 0)
-    .map(({ kind, tokens, rate }) => `${formatCount(tokens)} ${TERM_NAMES[kind]} × $${exactUsd(rate)}/M`)
-  return `${terms.join(' + ') || 'No tokens'} = $${exactUsd(costNano)}`
 }

@@ -1,18 +1,17 @@
-import { useCallback } from 'react'
-import { formatCost } from '../../agents/domain/cost.ts'
+import { addSpend, formatCost, NO_SPEND } from '../../agents/domain/cost.ts'
 import { formatUsd } from '../../agents/domain/money.ts'
 import type { LedgerRow } from '../../agents/domain/reports.ts'
 import { api } from '../api.ts'
 import { showRun, useRun } from '../run/run-store.ts'
-import { useLive } from '../run/use-live.ts'
 import { formatCount, formatWhen } from '../run/wording.ts'
 import { agentColor } from '../ui/agent-color.ts'
-import { totalOf } from './ledger-lines.ts'
-import styles from './recent-runs.module.css'
+import { Bars, MARKS } from './bars.tsx'
+import { useQuery } from './use-query.ts'
 
 const RUNS = 10
+const { recent } = api.ledger
 
-type Figures = Omit<LedgerRow, 'agent'>
+type Figures = Pick<LedgerRow, 'spend' | 'feesEarnedNano'>
 
 interface Measure {
   name: string
@@ -30,42 +29,29 @@ const MEASURES: Measure[] = [
   { name: 'fees', of: (row) => row.feesEarnedNano, format: (row) => formatUsd(row.feesEarnedNano) },
 ]
 
+function totalOf(rows: Figures[]): Figures {
+  return {
+    spend: rows.map(({ spend }) => spend).reduce(addSpend, NO_SPEND),
+    feesEarnedNano: rows.reduce((sum, row) => sum + row.feesEarnedNano, 0),
+  }
+}
+
 export function RecentRuns({ teamId }: { teamId: string }) {
   const shownRunId = useRun(({ run }) => run?.runId)
-  const load = useCallback(() => api.ledger.recent({ teamId, limit: RUNS }), [teamId])
-  const { data = [] } = useLive(teamId, load)
-  const bars = data.map(({ run, rows }) => ({ run, rows, total: totalOf(rows) }))
-  const measure = MEASURES.find(({ of }) => bars.some(({ total }) => of(total) > 0)) ?? COST
-  const tallest = bars.toSorted((a, b) => measure.of(b.total) - measure.of(a.total))[0]?.total
-  const most = tallest ? measure.of(tallest) : 0
-  return (
-    <figure className={styles.chart} aria-label="Last 10 runs">
-      <figcaption>
-        Last {RUNS} runs{tallest && most > 0 && <span>{`${measure.name} up to ${measure.format(tallest)}`}</span>}
-      </figcaption>
-      <div className={styles.bars}>
-        {bars.map(({ run, rows, total }) => (
-          <button
-            key={run.runId}
-            type="button"
-            className={styles.bar}
-            title={`${formatWhen(run.startedAt)} · ${measure.name} ${measure.format(total)} · ${run.prompt.slice(0, 80)}`}
-            aria-current={run.runId === shownRunId || undefined}
-            onClick={() => showRun(run.runId)}
-          >
-            {rows
-              .filter((row) => measure.of(row) > 0)
-              .sort((a, b) => a.agent.localeCompare(b.agent))
-              .map((row) => (
-                <span
-                  key={row.agent}
-                  style={{ height: `${(100 * measure.of(row)) / most}%`, background: agentColor(row.agent) }}
-                />
-              ))}
-          </button>
-        ))}
-        {bars.length === 0 && <p>Each run adds a bar.</p>}
-      </div>
-    </figure>
-  )
+  const { data = [] } = useQuery(recent, { teamId, limit: RUNS })
+  const runs = data.map(({ run, rows }) => ({ run, rows, total: totalOf(rows) }))
+  const measure = MEASURES.find(({ of }) => runs.some(({ total }) => of(total) > 0)) ?? COST
+  const tallest = runs.toSorted((a, b) => measure.of(b.total) - measure.of(a.total))[0]?.total
+  const bars = runs.map(({ run, rows, total }) => ({
+    key: run.runId,
+    text: `${formatWhen(run.startedAt)} · ${measure.name} ${measure.format(total)} · ${run.prompt.slice(0, 80)}`,
+    mark: MARKS[total.spend.basis],
+    current: run.runId === shownRunId,
+    parts: rows
+      .toSorted((a, b) => a.agent.localeCompare(b.agent))
+      .map((row) => ({ key: row.agent, size: measure.of(row), color: agentColor(row.agent) })),
+    onClick: () => showRun(run.runId),
+  }))
+  const scale = tallest && measure.of(tallest) > 0 ? `${measure.name} up to ${measure.format(tallest)}` : undefined
+  return <Bars title={`Last ${RUNS} runs`} scale={scale} bars={bars} slots={RUNS} />
 }

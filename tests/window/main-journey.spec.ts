@@ -9,6 +9,7 @@ import {
   ledger,
   ledgerCells,
   openModelForm,
+  receipts,
   send,
   showTab,
   taskRows,
@@ -105,9 +106,14 @@ test('a team built on the canvas delegates live, is billed exactly, and is all t
 
   const { input, cached, output, nano } = server.bills.find(({ system }) => system.includes(MARKS.Writer))
   await button(ledger(page), 'Writer').click()
-  await expect(page.getByRole('list', { name: 'Receipts' })).toContainText(
-    `${input - cached} input × $3/M + ${cached} cached × $0.3/M + ${output} output × $15/M = $${exactUsd(nano)}`,
-  )
+  await receipts(page).getByRole('button').click()
+  await expect(page.getByRole('table', { name: 'Arithmetic' }).getByRole('row')).toContainText([
+    `${input - cached} × $3/M`,
+    `${cached} × $0.3/M`,
+    `${output} × $15/M`,
+    `$${exactUsd(nano)}`,
+  ])
+  await button(page, 'Done').click()
 
   await clickEdge(page, 'manager', 'writer')
   await envelopes(page).first().click()

@@ -1,11 +1,14 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import type { Locator, Page } from '@playwright/test'
 import { startModelServer } from '../support/model-server.ts'
-import { test as base } from './fixtures.ts'
+import { type App, test as base } from './fixtures.ts'
 
 export const promptBox = (page: Page) => page.getByRole('textbox', { name: 'Prompt', exact: true })
 export const answer = (page: Page) => page.getByRole('region', { name: 'Answer' })
 export const tree = (page: Page) => page.getByRole('list', { name: 'Delegation tree' })
 export const ledger = (page: Page) => page.getByRole('table', { name: 'Ledger' })
+export const receipts = (page: Page) => page.getByRole('table', { name: 'Receipts' })
 export const envelopes = (page: Page) => page.getByRole('listbox', { name: 'Envelopes' }).getByRole('option')
 export const button = (within: Page | Locator, name: string) => within.getByRole('button', { name, exact: true })
 export const showTab = (page: Page, name: string) => page.getByRole('tab', { name }).click()
@@ -21,6 +24,23 @@ export function ledgerCells(page: Page, name: string): Locator {
     .getByRole('row')
     .filter({ has: page.getByRole('rowheader', { name, exact: true }) })
     .getByRole('cell')
+}
+
+/** The text of the file that a click on `control` saves. */
+export async function savedBy(app: App, control: Locator): Promise<string> {
+  const path = join(app.dataDir, 'export')
+  const saved = app.electron
+    ? app.electron.evaluate(
+        ({ session }, path) =>
+          new Promise((done) =>
+            session.defaultSession.once('will-download', (_, item) => item.once('done', done).setSavePath(path)),
+          ),
+        path,
+      )
+    : app.page.waitForEvent('download').then((download) => download.saveAs(path))
+  await control.click()
+  await saved
+  return readFileSync(path, 'utf8')
 }
 
 export async function send(page: Page, prompt: string): Promise<void> {
