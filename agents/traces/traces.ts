@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto'
 import { messageOf } from '../domain/refusal.ts'
 import type { Settings } from '../domain/reports.ts'
 import { hasEnded } from '../domain/task-state.ts'
-import type { Reports } from '../ledger/reports.ts'
 import type { Secrets } from '../store/secrets.ts'
 import { blankedHeaders, headerSlot, parseHeaders, tracesUrl } from './collector.ts'
 import { type RecordParts, readRun } from './run-record.ts'
@@ -10,7 +9,6 @@ import { runSpans } from './run-spans.ts'
 
 interface Parts extends RecordParts {
   secrets: Secrets
-  reports?: Reports
   env: NodeJS.ProcessEnv
 }
 

@@ -23,7 +23,7 @@ export function TintLegend() {
   const highestNano = useTint(({ costs, highestNano }) => (costs ? highestNano : undefined))
   if (highestNano === undefined) return null
   return (
-    <Panel position="top-left" className={styles.legend} role="note" aria-label="Cost tint">
+    <Panel position="top-left" className={styles.legend} data-legend role="note" aria-label="Cost tint">
       {highestNano > 0 ? (
         <>
           <strong>Own cost</strong> $0 <span className={styles.ramp} /> {formatUsd(highestNano)}

@@ -42,6 +42,7 @@ export function Composer() {
     <div className={styles.foot} data-run-panel>
       <Refused />
       <AttachProblems />
+      {!going && <TypicalCost alone={alone !== undefined} />}
       <form
         className={styles.composer}
         data-dragging={dragging || undefined}
@@ -99,7 +100,6 @@ export function Composer() {
           )}
         </div>
       </form>
-      {!going && <TypicalCost alone={alone !== undefined} />}
     </div>
   )
 }

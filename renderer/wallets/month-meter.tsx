@@ -1,33 +1,41 @@
 import { api } from '../api.ts'
-import { Usd } from '../ledger/amount.tsx'
+import { Cost, Usd } from '../ledger/amount.tsx'
+import { dayOf } from '../ledger/days.ts'
 import styles from '../run/run-meter.module.css'
 import { useLive } from '../run/use-live.ts'
 import { openModelList, useSettings } from '../settings/settings-store.ts'
 import { Button } from '../ui/button.tsx'
 import { LowMark } from './low-mark.tsx'
 
-const loadFolder = () => api.wallets.folder()
+async function loadMonth() {
+  const from = `${dayOf(new Date()).slice(0, 7)}-01`
+  const [{ spentNano }, { total }] = await Promise.all([
+    api.wallets.folder(),
+    api.ledger.page({ filter: { from }, by: 'team', limit: 1 }),
+  ])
+  return { costNano: spentNano, basis: total.spend.basis }
+}
 
 /** What all teams have spent this month, against their cap. */
 export function MonthMeter() {
-  const spentNano = useLive('folder', loadFolder).data?.spentNano
+  const { data: spend } = useLive('month', loadMonth)
   const capNano = useSettings(({ settings }) => settings?.monthlyCapNano)
-  if (spentNano === undefined || capNano === undefined) return null
+  if (!spend || capNano === undefined) return null
   return (
     <Button
       variant="ghost"
       className={styles.month}
-      title="Counted against the monthly cap, for all teams: estimates included, unknown costs not. Click to change the cap."
+      title="All teams together, against the monthly cap. Click to change the cap."
       onClick={openModelList}
     >
       <span className={styles.figures}>
-        Month{' '}
+        <span className={styles.period}>Month</span>{' '}
         <strong>
-          <Usd nano={spentNano} />
+          <Cost of={spend} />
         </strong>{' '}
         of <Usd nano={capNano} />
       </span>
-      <LowMark spentNano={spentNano} capNano={capNano} />
+      <LowMark spentNano={spend.costNano} capNano={capNano} />
     </Button>
   )
 }

@@ -62,7 +62,7 @@ test('a run is sent once, as nested spans whose costs and tokens add up to the l
   expect(sum(spans, COST)).toBe(ledger.costNano)
   expect(sum(spans, COST)).toBe(desk.server.bills.reduce((total, { nano }) => total + nano, 0))
   expect(sum(spans, 'gen_ai.usage.input_tokens')).toBe(ledger.inputTokens)
-  expect(sum(spans, 'gen_ai.usage.cache_read.input_tokens')).toBe(400)
+  expect(sum(spans, 'gen_ai.usage.cache_read.input_tokens')).toBe(ledger.cachedInputTokens)
   expect(sum(spans, 'switchboard.fee.nano_usd')).toBe(20_000_000)
   expect(collector.requests[0].text).not.toMatch(/garden|Tulips|Filed|Job 1|secret/)
 })
