@@ -36,6 +36,7 @@ export interface Figures {
 }
 
 export interface LedgerLine extends Figures {
+  /** By model, fees and skills' answers have the empty key. */
   key: string
   /** For a run: the start of its prompt, and when it began. */
   label?: string

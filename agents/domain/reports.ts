@@ -28,13 +28,6 @@ export interface LedgerRow {
   claims?: Claims
 }
 
-/** What one caller's runs cost. `caller` is `user` or a principal. */
-export interface CallerRow {
-  caller: string
-  runs: number
-  spend: Spend
-}
-
 /** A wallet in its current period. `leftNano` is budget + added - spent - held; spending includes fees paid. */
 export interface WalletView {
   agent: string

@@ -1,7 +1,7 @@
 import type { LedgerFilter } from '../domain/ledger-views.ts'
 
-/** The sizes of input at which providers' rates rise. Calls within one band can be priced together. */
-const BAND_TOPS = [32_000, 128_000, 200_000, 256_000, 272_000, 512_000]
+/** The sizes of input at which the catalogue's rates rise. Calls within one band can be priced together. */
+const BAND_TOPS = [100_000, 128_000, 199_999, 200_000, 256_000, 272_000, 512_000]
 /** The band of what used no tokens, such as a search. */
 export const NO_TOKENS = ''
 

@@ -1,6 +1,6 @@
 import { costNano, NO_SPEND, type Rates, type Spend, weakest } from '../domain/cost.ts'
 import type { Debt, Grouping, LedgerFilter, SpendByDay, TypicalCost, WhatIf } from '../domain/ledger-views.ts'
-import type { CallerRow, LedgerRow, Receipt } from '../domain/reports.ts'
+import type { LedgerRow } from '../domain/reports.ts'
 import type { Store } from '../store/store.ts'
 import { EntryLists } from './entry-lists.ts'
 import { COST, costOf, figuresOf, isOwn, SHOWN } from './figures.ts'
@@ -37,30 +37,6 @@ export class Reports {
       if (spend.calls + feesPaidNano + feesEarnedNano === 0 && !claims) return []
       return { agent, spend, feesPaidNano, feesEarnedNano, ...(claims && { claims }) }
     })
-  }
-
-  byCaller(teamId: string): CallerRow[] {
-    const { lines } = this.lines.page({ filter: { team: teamId }, by: 'caller', limit: 5000 })
-    return this.#store
-      .sql<{ caller: string; runs: number }>(
-        'select caller, count(*) as runs from runs where team_id = ? group by caller',
-      )
-      .all(teamId)
-      .map((row) => ({ ...row, spend: lines.find(({ key }) => key === row.caller)?.spend ?? NO_SPEND }))
-  }
-
-  receipts({
-    teamId,
-    runId,
-    agent,
-    limit,
-  }: {
-    teamId: string
-    runId?: string
-    agent?: string
-    limit: number
-  }): Receipt[] {
-    return this.entries.receipts({ team: teamId, run: runId, agent }, limit)
   }
 
   /** Every answer to an outside caller asks this, so it takes the shortest way. */

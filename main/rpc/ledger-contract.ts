@@ -11,7 +11,7 @@ import {
   type WhatIf,
 } from '../../agents/domain/ledger-views.ts'
 import { modelSchema } from '../../agents/domain/model-spec.ts'
-import type { CallerRow, LedgerRow, Receipt, RunListing } from '../../agents/domain/reports.ts'
+import type { LedgerRow, Receipt, RunListing } from '../../agents/domain/reports.ts'
 
 const day = z.iso.date()
 const name = z.string()
@@ -34,7 +34,6 @@ const view = z.object({
   by: z.enum(GROUPINGS),
   sort: z.object({ by: z.enum(SORTS), descending: z.boolean() }).optional(),
 })
-const scope = z.object({ teamId: z.string(), runId: z.string().optional() })
 
 export const ledgerContract = {
   page: oc.input(view.extend({ offset: z.int().min(0).optional(), limit })).output(type<LedgerPage>()),
@@ -53,7 +52,4 @@ export const ledgerContract = {
     .output(type<AsyncIteratorObject<string>>()),
   /** The team's latest runs, oldest first, each with its rows. */
   recent: oc.input(z.object({ teamId: z.string(), limit })).output(type<{ run: RunListing; rows: LedgerRow[] }[]>()),
-  report: oc.input(scope).output(type<LedgerRow[]>()),
-  receipts: oc.input(scope.extend({ agent: z.string().optional(), limit })).output(type<Receipt[]>()),
-  byCaller: oc.input(z.object({ teamId: z.string() })).output(type<CallerRow[]>()),
 }

@@ -20,8 +20,5 @@ export function ledgerRouter({ books, runs }: Workbench) {
         .reverse()
         .map((run) => ({ run, rows: reports.byAgent(run) })),
     ),
-    report: os.report.handler(({ input }) => reports.byAgent(input)),
-    receipts: os.receipts.handler(({ input }) => reports.receipts(input)),
-    byCaller: os.byCaller.handler(({ input }) => reports.byCaller(input.teamId)),
   }
 }

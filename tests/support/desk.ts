@@ -89,7 +89,7 @@ export async function openDesk({ agents, scripts = {}, files = {}, model = {}, e
     },
     topUp: (agent, amountNano) => desk.workbench.books.topUp(desk.load(), agent, amountNano),
     wallet: (agent) => desk.workbench.books.wallets(desk.load()).find((wallet) => wallet.agent === agent),
-    receipts: () => desk.workbench.books.reports.receipts({ teamId: desk.load().id, limit: 10_000 }).reverse(),
+    receipts: () => desk.workbench.books.reports.entries.receipts({ team: desk.load().id }, 10_000).reverse(),
     envelopes: (runId) =>
       desk.workbench.wire
         .list({ runId, limit: 100_000 })
