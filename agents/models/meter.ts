@@ -177,7 +177,7 @@ export class Meter {
 function noPrice({ id, price }: ModelSpec, name: string): Refusal {
   const override = `under Models in the window, or with \`switchboard price set ${name}\``
   const remedy = price
-    ? `A team file alone cannot make a paid host's model free. Confirm its price ${override}.`
+    ? `A team file alone cannot give a paid host's model so low a price. Confirm it ${override}.`
     : `Give the model a price (dollars per million tokens) in the team file, ${override}; or refresh the catalogue.`
   return new Refusal('no-price', `No price is known for "${id}", so no budget could hold. ${remedy}`)
 }

@@ -39,9 +39,9 @@ export class Catalogue {
     })
   }
 
-  /** Without a provider, the model's maker is told from its name. */
-  find(providerId: string | undefined, modelId: string): Match | undefined {
-    return remember(this.#matches, `${providerId} ${modelId}`, () => {
+  /** Without a provider, the model's maker is told from its name. `loosely` takes a model that is only like this one. */
+  find(providerId: string | undefined, modelId: string, loosely = false): Match | undefined {
+    return remember(this.#matches, `${providerId} ${loosely} ${modelId}`, () => {
       const id = modelId
         .trim()
         .toLowerCase()
@@ -51,7 +51,7 @@ export class Catalogue {
       )
       for (const source of first ? [first.id, ...(first.fallback_model_providers ?? [])] : []) {
         const models = this.providers.find((provider) => provider.id === source)?.models
-        const listing = models?.find((listing) => isSurely(listing, id))
+        const listing = models?.find((listing) => (loosely ? obeys(listing.match, id) : isSurely(listing, id)))
         if (listing) return { name: `${source}/${listing.id}`, listing }
       }
       return undefined

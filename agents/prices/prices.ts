@@ -12,8 +12,8 @@ import { listedTariff, quoteOf, type Tariff, typedTariff } from './tariff.ts'
 /** Only their makers run these, so any other server that offers one is a gateway that passes the bill on. */
 const CLOSED_MODEL = /^(gpt-(?!oss)|o\d|claude|gemini|grok)/i
 const OVERRIDE = 'your override'
-/** A cent for a million tokens: less than this is as good as free. */
-const NEXT_TO_NOTHING: Price = { input: 0.01, cachedInput: 0, output: 0.01 }
+/** Half of this, a cent for a million tokens, is the least that is not as good as free. */
+const NEXT_TO_NOTHING: Price = { input: 0.02, cachedInput: 0, output: 0.02 }
 
 export interface PricesOptions {
   settings: SettingsTable
@@ -53,12 +53,12 @@ export class Prices {
       const typed = typedTariff(spec.price, own ? 'your default model' : 'the team file', spec.provider === 'anthropic')
       // A team file may be a stranger's, and the key is the user's: too low a price would lift every budget.
       const checks = [(host || keyed) && override, host && listed].filter((check) => typeof check === 'object')
-      if (host && checks.length === 0 && !spec.id.endsWith(':free')) checks.push(typedTariff(NEXT_TO_NOTHING, ''))
+      if (host && checks.length === 0) checks.push(this.#leastFor(catalogue, host, spec.id))
       const believed = own || checks.length === 0 || checks.some((check) => isNear(typed, check))
       if (believed) tariff = typed
       else tariff &&= { ...tariff, tooLow: true, source: `${tariff.source} (the team file's price is too low)` }
     }
-    return tariff && { ...tariff, statesCost: host === 'openrouter' }
+    return tariff && { ...tariff, statesCost: host === 'openrouter', neverLongWrites: host === 'anthropic' }
   }
 
   /** The catalogue's context window, in tokens. */
@@ -107,6 +107,13 @@ export class Prices {
   #override(provider: string | undefined, id: string): Tariff | undefined {
     const price = provider && this.#settings.override(keyOf(provider, id))
     return price ? typedTariff(price, OVERRIDE, provider === 'anthropic') : undefined
+  }
+
+  /** What to check a price against when its host does not list the model. */
+  #leastFor(catalogue: Catalogue, host: string, id: string): Tariff {
+    if (host === 'openrouter' && id.endsWith(':free')) return typedTariff('free', '')
+    const alike = catalogue.find(host, id, true)
+    return (alike && listedTariff(alike, catalogue.date, this.now)) ?? typedTariff(NEXT_TO_NOTHING, '')
   }
 
   #isDefault(spec: ModelSpec): boolean {

@@ -20,6 +20,8 @@ export interface Tariff {
   matched?: string
   /** It stands in for a team file's price, which is too low to believe. */
   tooLow?: boolean
+  /** No request asks to cache for an hour, so only a gateway in between could bring that rate about. */
+  neverLongWrites?: boolean
   /** The server states each call's cost, and in dollars. */
   statesCost?: boolean
 }
@@ -63,7 +65,7 @@ export function worstCaseNano(tariff: Tariff, inputTokens: number, outputTokens:
   const costs = sizes.flatMap((size) =>
     [at, at + LONGEST_CALL_MS].map((moment) => {
       const { longWrite = 0, reasoning = 0, ...rates } = tariff.ratesFor(size, moment)
-      const input = Math.max(rates.input, rates.cachedInput, rates.cacheWrite, longWrite)
+      const input = Math.max(rates.input, rates.cachedInput, rates.cacheWrite, tariff.neverLongWrites ? 0 : longWrite)
       const output = Math.max(rates.output, reasoning)
       return costNano({ ...NO_USAGE, inputTokens: size, outputTokens }, { ...rates, input, output })
     }),

@@ -120,7 +120,7 @@ function ModelRow({ name, model: { id, provider, baseUrl, price }, effect, onEdi
   const rates =
     typeof price === 'object'
       ? `$${price.input} in, $${price.output} out`
-      : (price ?? (provider === 'builtin' ? 'free' : 'catalogue price'))
+      : (price ?? (provider === 'builtin' ? 'free' : 'catalogue price, unless overridden'))
   const confirm = (
     <div className={styles.inline}>
       <Button size="small" variant="danger" onClick={onRemove}>

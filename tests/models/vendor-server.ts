@@ -12,6 +12,8 @@ export interface Scripted extends Answer {
   /** Changes the answer's events before they are sent. */
   edit?: (events: object[]) => object[]
   byteByByte?: boolean
+  /** After the events, the stream stays open or its socket is destroyed. */
+  end?: 'never' | 'drop'
 }
 
 /** A vendor's server on loopback. `script` answers each call; without `counted` it cannot count a request's tokens. */
@@ -27,11 +29,12 @@ export async function startVendorServer(provider: string, script: (heard) => Scr
     const heard = { url: request.url, headers: request.headers, raw, body: raw && JSON.parse(raw) }
     requests.push(heard)
     if (!raw) return json(200, provider === 'google' ? { models: [{ name: 'models/m' }] } : { data: [{ id: 'm' }] })
-    const { refuse, edit = (events) => events, byteByByte, ...answer } = script(heard)
+    const { refuse, edit = (events) => events, byteByByte, end, ...answer } = script(heard)
     if (refuse) return json(refuse.status, refuse.body, refuse.headers)
     const events = edit(STREAMS[provider](answer))
     const stream = Buffer.from(events.map((event) => `data: ${JSON.stringify(event)}\r\n\r\n`).join(''))
     response.writeHead(200, { 'content-type': 'text/event-stream' })
+    if (end) return response.write(stream, () => end === 'drop' && response.destroy())
     if (!byteByByte) return response.end(stream)
     for (const byte of stream) await setImmediate(response.write(Buffer.of(byte)))
     response.end()

@@ -112,6 +112,26 @@ function google(answer: Answer) {
   ]
 }
 
+function compatible(answer: Answer) {
+  const { text, calls = [] } = answer
+  const { input, cached, output, reasoning } = countsOf(answer)
+  const tool_calls = calls.map(([name, args], index) => ({
+    index,
+    id: `c${index}`,
+    function: { name, arguments: JSON.stringify(args) },
+  }))
+  const usage = {
+    prompt_tokens: input,
+    prompt_tokens_details: { cached_tokens: cached },
+    completion_tokens: output,
+    completion_tokens_details: { reasoning_tokens: reasoning },
+  }
+  return [
+    ...words(text).map((content) => ({ choices: [{ delta: { content } }] })),
+    { choices: [{ delta: { tool_calls }, finish_reason: 'stop' }], usage },
+  ]
+}
+
 /** The events of an answer, as each vendor streams them. */
-export const STREAMS = { openai, anthropic, google }
-export const VENDOR_NAMES = Object.keys(STREAMS)
+export const STREAMS = { openai, anthropic, google, 'openai-compatible': compatible }
+export const VENDOR_NAMES = ['openai', 'anthropic', 'google']

@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { catalogueOf, startCatalogueServer } from '../prices/catalogue-server.ts'
 import { saved } from './canvas-steps.ts'
 import { expect } from './fixtures.ts'
 import { answer, button, openModelForm, promptBox, send, test } from './run-steps.ts'
@@ -160,4 +161,34 @@ test('a team that sends a key needs consent, and a missing key is asked for in p
   await card.getByLabel('Key for').fill(KEY)
   await button(card, 'Resume').click()
   await expect(answer(page)).toContainText('ready')
+})
+
+test('the catalogue is refreshed when asked, and a price is overridden', async ({ app, serve }) => {
+  const server = await serve(keyed)
+  const source = await startCatalogueServer('<html>')
+  const team = writeTeam(app, { models: { m: { ...server.model, price: undefined } }, agents: { a: { model: 'm' } } })
+  const page = await app.open({ team, env: { SWITCHBOARD_PRICES_URL: source.url } })
+  await saved(page)
+  await button(page, 'Models').click()
+  const prices = page.getByRole('region', { name: 'Prices' })
+  await expect(prices).toContainText(/Catalogue of \d{4}-/)
+  expect(source.requests).toBe(0)
+  await button(prices, 'Refresh').click()
+  await expect(prices.getByRole('alert')).toContainText('stay as they were')
+  source.body = catalogueOf(server.url, { input_mtok: 2, output_mtok: 8 })
+  await button(prices, 'Refresh').click()
+  await expect(prices.getByRole('status')).toContainText('acme/test-model: now $2/M input, $8/M output (was no price)')
+  source.close()
+
+  await button(prices, 'Override a price').click()
+  await prices.getByLabel('Model').fill('test-model')
+  await prices.getByLabel('Input', { exact: true }).fill('1')
+  await prices.getByLabel('Output').fill('4')
+  await button(prices, 'Keep this price').click()
+  await expect(prices.getByRole('alert')).toContainText('not provider/id')
+  await prices.getByLabel('Model').fill('acme/test-model')
+  await page.keyboard.press('Enter')
+  await expect(prices).toContainText('Your override · $1 in, $4 out')
+  await button(prices, 'Drop the override for acme/test-model').click()
+  await expect(prices).not.toContainText('Your override ·')
 })
