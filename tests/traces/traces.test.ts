@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest'
 import { cliFor, startCli } from '../support/cli.ts'
 import { asks, gate, openDesk, PATIENCE, replies } from '../support/desk.ts'
+import { listen, toolDesk } from '../tools/tool-desk.ts'
 import { startCollector } from './collector.ts'
 
 const COST = 'switchboard.cost.nano_usd'
@@ -114,6 +115,26 @@ test('an unknown cost is not sent as zero dollars, and a correction goes to its 
   expect(before.attributes['switchboard.cost.basis']).toBe('unknown')
   expect(Object.keys(before.attributes)).not.toContain('gen_ai.usage.cost')
   expect(after).toMatchObject({ id: before.id, attributes: { [COST]: costNano, 'gen_ai.usage.cost': costNano / 1e9 } })
+})
+
+test('a paid tool’s span has its cost, and a failed one is an error whose words stay here', async () => {
+  const search = await listen((_, response) => response.end(JSON.stringify({ results: [], usage: { credits: 1 } })))
+  const desk = await toolDesk(
+    { search: { kind: 'tavily', baseUrl: search.url } },
+    { env: { TAVILY_API_KEY: 'tvly-key' } },
+  )
+  const { url, spans, requests } = await collect()
+  const run = await desk.call([
+    ['search', { queries: ['tulips'] }],
+    ['search', { queries: { tulips: true } }],
+  ])
+  await desk.workbench.traces.send(run.runId, { url, content: false })
+  expect(named(spans, 'execute_tool').toSorted((a, b) => a.failed - b.failed)).toMatchObject([
+    { failed: false, attributes: { [COST]: 8_000_000 } },
+    { failed: true, reason: undefined, attributes: { 'error.type': 'tool_failed' } },
+  ])
+  expect(sum(spans, COST)).toBe(run.spend.costNano)
+  expect(requests[0].text).not.toMatch(/tulips|tvly/)
 })
 
 test('a collector that stalls and then fails holds up no run, and leaves a note', async () => {
