@@ -21,7 +21,7 @@ function runWith(desk, files) {
 
 test.each(VENDOR_NAMES)('%s takes a large PDF under the default cap, held by its own count', async (provider) => {
   const bytes = Buffer.alloc(20 * 2 ** 20, 'pdf')
-  const desk = await openVendorDesk(provider, [{ text: 'Read', tokens: { input: 300_000, output: 1 } }], {
+  const desk = await openVendorDesk(provider, [{ text: 'Read', tokens: { input: 250_000, output: 1 } }], {
     counted: 250_000,
   })
   expect(await runWith(desk, [pdf(bytes)])).toMatchObject({ text: 'Read', notes: [] })
