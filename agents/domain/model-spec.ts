@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { address, count, envName, usd } from './schema-fields.ts'
+import { count, envName, keylessAddress, usd } from './schema-fields.ts'
 
 export const PROVIDERS = ['openai-compatible', 'openai', 'anthropic', 'google', 'builtin'] as const
 
@@ -24,7 +24,7 @@ export const priceSchema = z
 export const modelSchema = z.strictObject({
   provider: z.enum(PROVIDERS),
   id: z.string().min(1),
-  baseUrl: address.optional(),
+  baseUrl: keylessAddress.optional(),
   apiKeyEnv: envName.optional(),
   contextTokens: count
     .optional()

@@ -134,3 +134,12 @@ test('a missing file or a folder is refused', () => {
 test('the JSON Schema is current (else run: node scripts/team-schema.ts)', () => {
   expect(JSON.parse(readFileSync(SCHEMA_FILE, 'utf8'))).toEqual(teamJsonSchema())
 })
+
+test('a key in the query of an address is refused, and not repeated', () => {
+  const { success, error } = teamSchema.safeParse({
+    switchboard: 1,
+    name: 'T',
+    models: { m: { provider: 'openai-compatible', id: 'x', baseUrl: 'http://127.0.0.1:1/v1?api_key=hunter3pass' } },
+  })
+  expect([success, error.issues[0].message]).toEqual([false, expect.stringMatching(/^take the key out[^=]*$/)])
+})
