@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises'
 import type { LedgerFilter, ReceiptDetail, WhatIf } from './domain/ledger-views.ts'
-import type { ModelSpec } from './domain/model-spec.ts'
+import type { PriceQuote } from './domain/prices.ts'
 import { Refusal } from './domain/refusal.ts'
 import type { WalletView } from './domain/reports.ts'
 import type { LoadedTeam } from './domain/team-file.ts'
@@ -62,13 +62,13 @@ export class Books {
     return this.reports.entries.receipt(id, this.#parts.ledger.transcripts)
   }
 
-  async whatIf(filter: LedgerFilter, model: ModelSpec): Promise<WhatIf> {
-    const tariff = await this.#parts.meter.tariff(model)
-    if (!tariff) {
+  whatIf(filter: LedgerFilter, model: string, { rates, tiers = [], matched }: PriceQuote): WhatIf {
+    if (!rates) {
       const remedy = 'Check its name, or give it a price (dollars per million tokens).'
-      throw new Refusal('no-price', `No price is known for "${model.id}". ${remedy}`)
+      throw new Refusal('no-price', `No price is known for "${model}". ${remedy}`)
     }
-    return { matched: tariff.matched, ...this.reports.whatIf(filter, (tokens) => tariff.ratesFor(tokens)) }
+    const ratesFor = (tokens: number) => tiers.findLast(({ aboveTokens }) => tokens > aboveTokens)?.rates ?? rates
+    return { matched, ...this.reports.whatIf(filter, ratesFor) }
   }
 
   /** The text of a file. Runs go on between its pieces. */

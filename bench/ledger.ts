@@ -9,7 +9,7 @@ import { Store } from '../agents/store/store.ts'
 import { fillLedger, RATES } from './busy-ledger.ts'
 
 const RECEIPTS = Number(process.argv[2] ?? 1_000_000)
-const TRIES = 3
+const TRIES = 5
 const PAGE = 100
 const GOAL_MS = 100
 

@@ -1,9 +1,8 @@
-import { pipeline } from 'node:stream/promises'
 import * as z from 'zod'
 import { formatCost } from '../../agents/domain/cost.ts'
-import type { Grouping, LedgerFilter } from '../../agents/domain/ledger-views.ts'
-import { type ModelSpec, modelSchema, PROVIDERS } from '../../agents/domain/model-spec.ts'
+import type { Grouping, LedgerFilter, WhatIf } from '../../agents/domain/ledger-views.ts'
 import { exactUsd, formatUsd } from '../../agents/domain/money.ts'
+import type { PriceQuote } from '../../agents/domain/prices.ts'
 import { Refusal } from '../../agents/domain/refusal.ts'
 import type { LoadedTeam } from '../../agents/domain/team-file.ts'
 import { toCsv } from '../../agents/ledger/export.ts'
@@ -28,7 +27,8 @@ interface Options extends CommonOptions {
 type Books = Workbench['books']
 
 export function ledgerCommand(path: string | undefined, options: Options) {
-  return withWorkbench(options, async ({ teams, books, runs }) => {
+  return withWorkbench(options, async (workbench) => {
+    const { teams, books, runs } = workbench
     checkOptions(options)
     if (options.verify) return printDifferences(books.verify(), options)
     const loaded = path === undefined ? undefined : teams.describe(path)
@@ -41,7 +41,10 @@ export function ledgerCommand(path: string | undefined, options: Options) {
     }
     const filter = { team: loaded?.id, run, from, to }
     if (options.debts) return printDebts(books, filter, options)
-    if (options.whatIf !== undefined) return printWhatIf(books, filter, modelNamed(options.whatIf, loaded), options)
+    if (options.whatIf !== undefined) {
+      const quote = await quoteFor(workbench, options.whatIf, loaded)
+      return printWhatIf(books.whatIf(filter, options.whatIf, quote), options)
+    }
     if (!options.json && !options.csv)
       return options.entries ? printEntries(books.reports, filter) : printLines(books.reports, filter, by)
     if (by === 'agent' && !options.by && !options.entries) return printAgents(books, filter, options)
@@ -51,7 +54,10 @@ export function ledgerCommand(path: string | undefined, options: Options) {
       format: options.csv ? 'csv' : 'json',
       of: options.entries ? 'entries' : 'lines',
     })
-    await pipeline(file, process.stdout, { end: false })
+    for await (const piece of file) {
+      // A write fails once its reader, such as `head`, has left.
+      if (await new Promise((written) => process.stdout.write(piece, written))) break
+    }
   })
 }
 
@@ -69,15 +75,14 @@ function checkOptions({ by, entries, whatIf, debts, verify, from, to, run }: Opt
   if (from && to && from > to) throw new Refusal('bad-input', `--from ${from} is later than --to ${to}.`)
 }
 
-function modelNamed(name: string, loaded: LoadedTeam | undefined): ModelSpec {
-  const models = new Map(Object.entries(loaded?.team.models ?? {}))
-  const [provider, ...id] = name.split('/')
-  const spec = models.get(name) ?? modelSchema.safeParse({ provider, id: id.join('/') }).data
-  if (spec) return spec
-  const own = models.size > 0 ? `one of the team's (${[...models.keys()].join(', ')}), or ` : ''
+function quoteFor({ models, prices }: Workbench, name: string, loaded: LoadedTeam | undefined): Promise<PriceQuote> {
+  const own = new Map(Object.entries(loaded?.team.models ?? {}))
+  const spec = own.get(name)
+  if (spec) return models.quote(spec)
+  if (name.includes('/') || own.size === 0) return prices.quote(name)
   throw new Refusal(
     'bad-input',
-    `There is no model "${name}". Name ${own}provider/id, where the provider is one of ${PROVIDERS.join(', ')}.`,
+    `The team has no model "${name}". Name one of ${[...own.keys()].join(', ')}, or provider/id.`,
   )
 }
 
@@ -104,8 +109,8 @@ function printDebts({ reports }: Books, filter: LedgerFilter, { json, csv }: Opt
   else print(table([['Owner', 'Owes', 'Amount'], ...debts.map((d) => [d.from, d.to, formatUsd(d.amountNano)])], 2))
 }
 
-async function printWhatIf(books: Books, filter: LedgerFilter, model: ModelSpec, { json, csv }: Options) {
-  const { lines, matched = model.id, ...total } = await books.whatIf(filter, model)
+function printWhatIf(estimate: WhatIf, { whatIf, json, csv }: Options) {
+  const { lines, matched = whatIf, ...total } = estimate
   const fields = ({ actual, estimateNano }: typeof total) => ({
     costUsd: costUsd(actual),
     basis: actual.basis,
