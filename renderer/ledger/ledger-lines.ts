@@ -16,7 +16,7 @@ export interface Line extends LedgerLine {
 
 export function idleLine(key: string): LedgerLine {
   const nothing = { feesPaidNano: 0, feesEarnedNano: 0, cacheSavedNano: 0, skillAnswers: 0 }
-  return { key, spend: NO_SPEND, estimatedCalls: 0, unknownCalls: 0, ...nothing }
+  return { key, spend: NO_SPEND, withDelegates: NO_SPEND, estimatedCalls: 0, unknownCalls: 0, ...nothing }
 }
 
 /** An agent also has a line for what its delegates spent. */
@@ -41,13 +41,20 @@ export async function loadPage(query: LedgerQuery): Promise<LedgerPage & { payer
 }
 
 /** How many calls a cost is unsure of: "2 estimated · 1 unknown". */
-export function doubts({ estimatedCalls, unknownCalls }: Figures): string {
+export function doubts(...lines: Figures[]): string {
+  const estimatedCalls = lines.reduce((sum, line) => sum + line.estimatedCalls, 0)
+  const unknownCalls = lines.reduce((sum, line) => sum + line.unknownCalls, 0)
   return [
     estimatedCalls > 0 && `${formatCount(estimatedCalls)} estimated`,
     unknownCalls > 0 && `${formatCount(unknownCalls)} unknown`,
   ]
     .filter(Boolean)
     .join(' · ')
+}
+
+/** The same, to follow a cost in a sentence. */
+export function doubtsAside(...lines: Figures[]): string {
+  return doubts(...lines) && ` (calls: ${doubts(...lines)})`
 }
 
 /** What the total leaves out, counted in remote agents' tasks: "+ 1 not reported". */

@@ -19,7 +19,7 @@ export function Receipts({ filter }: { filter: LedgerFilter }) {
   const [cursors, setCursors] = useState<number[]>([])
   const [openId, setOpenId] = useState<number>()
   const nameOf = useNames(filter)
-  const { data, error } = useQuery(receiptsOf, { filter, before: cursors.at(-1), limit: PAGE_RECEIPTS + 1 }, filter)
+  const { data, error } = useQuery(receiptsOf, { filter, before: cursors.at(-1), limit: PAGE_RECEIPTS + 1 })
   if (error) return <EmptyState title="The receipts could not be read">{error}</EmptyState>
   if (!data) return null
   const receipts = data.slice(0, PAGE_RECEIPTS)
@@ -67,7 +67,7 @@ export function Receipts({ filter }: { filter: LedgerFilter }) {
       </table>
       <Pager
         onPrevious={cursors.length > 0 ? () => setCursors(cursors.slice(0, -1)) : undefined}
-        onNext={data.length > PAGE_RECEIPTS ? () => setCursors([...new Set([...cursors, last.id])]) : undefined}
+        onNext={data.length > PAGE_RECEIPTS ? () => setCursors([...cursors, last.id]) : undefined}
       >
         Receipts {formatCount(skipped + 1)} to {formatCount(skipped + receipts.length)}, newest first
       </Pager>

@@ -6,10 +6,11 @@ import { showRun, useRun } from '../run/run-store.ts'
 import { formatCount, formatWhen } from '../run/wording.ts'
 import { agentColor } from '../ui/agent-color.ts'
 import { Bars, MARKS } from './bars.tsx'
+import { doubtsAside } from './ledger-lines.ts'
 import { useQuery } from './use-query.ts'
 
 const RUNS = 10
-const { recent } = api.ledger
+const { recent, page } = api.ledger
 
 type Figures = Pick<LedgerRow, 'spend' | 'feesEarnedNano'>
 
@@ -39,12 +40,14 @@ function totalOf(rows: Figures[]): Figures {
 export function RecentRuns({ teamId }: { teamId: string }) {
   const shownRunId = useRun(({ run }) => run?.runId)
   const { data = [] } = useQuery(recent, { teamId, limit: RUNS })
+  const lines = useQuery(page, { filter: { team: teamId }, by: 'run', limit: RUNS }).data?.lines ?? []
+  const unsure = (runId: string) => doubtsAside(...lines.filter(({ key }) => key === runId))
   const runs = data.map(({ run, rows }) => ({ run, rows, total: totalOf(rows) }))
   const measure = MEASURES.find(({ of }) => runs.some(({ total }) => of(total) > 0)) ?? COST
   const tallest = runs.toSorted((a, b) => measure.of(b.total) - measure.of(a.total))[0]?.total
   const bars = runs.map(({ run, rows, total }) => ({
     key: run.runId,
-    text: `${formatWhen(run.startedAt)} · ${measure.name} ${measure.format(total)} · ${run.prompt.slice(0, 80)}`,
+    text: `${formatWhen(run.startedAt)} · ${measure.name} ${measure.format(total)}${unsure(run.runId)} · ${run.prompt.slice(0, 80)}`,
     mark: MARKS[total.spend.basis],
     current: run.runId === shownRunId,
     parts: rows

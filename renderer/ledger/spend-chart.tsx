@@ -5,13 +5,14 @@ import { agentColor } from '../ui/agent-color.ts'
 import { Bars, Legend, MARKS } from './bars.tsx'
 import styles from './charts.module.css'
 import { stretchesOf } from './days.ts'
+import { doubtsAside } from './ledger-lines.ts'
 import { drill, type View } from './ledger-store.ts'
 import { useNames } from './names.ts'
 import { useQuery } from './use-query.ts'
 
 const MOST_NAMED = 7
 const OTHERS = { key: '\0', name: 'Others', color: 'var(--border-strong)' }
-const { byDay } = api.ledger
+const { byDay, page } = api.ledger
 
 type Parts = SpendByDay[number]['parts']
 
@@ -26,6 +27,7 @@ function sumOf(parts: Parts) {
 export function SpendChart({ filter, view }: { filter: LedgerFilter; view: View }) {
   const by = view === 'run' || view === 'day' || view === 'receipts' ? 'agent' : view
   const { data: days = [] } = useQuery(byDay, { filter, by })
+  const lines = useQuery(page, { filter, by: 'day', limit: 5000 }).data?.lines ?? []
   const nameOf = useNames(filter)
   if (days.length === 0) return null
   const byKey = Map.groupBy(
@@ -46,12 +48,15 @@ export function SpendChart({ filter, view }: { filter: LedgerFilter; view: View 
   const { unit, stretches } = stretchesOf(days)
   const bars = stretches.map(({ label, from, to, parts }) => {
     const total = sumOf(parts)
+    const unsure = doubtsAside(...lines.filter(({ key }) => key >= from && key <= to))
     const grouped = Map.groupBy(parts, seriesOf)
     const shares = series.filter((one) => grouped.has(one)).map((one) => ({ ...one, ...sumOf(grouped.get(one) ?? []) }))
     return {
       key: from,
       total,
-      text: [`${label}: ${formatCost(total)}`, ...shares.map((one) => `${one.name} ${formatCost(one)}`)].join('\n'),
+      text: [`${label}: ${formatCost(total)}${unsure}`, ...shares.map((one) => `${one.name} ${formatCost(one)}`)].join(
+        '\n',
+      ),
       mark: MARKS[total.basis],
       parts: shares.map(({ key, color, costNano }) => ({ key, color, size: costNano })),
       onClick: () => drill('day', label, { from, to }),

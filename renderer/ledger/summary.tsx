@@ -24,7 +24,7 @@ export function Summary({ filter, withTotal }: { filter: LedgerFilter; withTotal
       <p>
         {withTotal && (
           <span>
-            {countOf(spend.calls, 'call')} cost <Cost of={spend} />
+            Total of {countOf(spend.calls, 'call')}: <Cost of={spend} />
             {doubts(total) && ` (${doubts(total)})`}.{' '}
           </span>
         )}
@@ -40,7 +40,7 @@ export function Summary({ filter, withTotal }: { filter: LedgerFilter; withTotal
           What if…
         </Button>
       )}
-      {asking && <WhatIfDialog filter={filter} onClose={() => setAsking(false)} />}
+      {asking && <WhatIfDialog filter={filter} total={total} onClose={() => setAsking(false)} />}
     </div>
   )
 }

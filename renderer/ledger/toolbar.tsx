@@ -46,7 +46,7 @@ export function Toolbar({ period, filter }: { period: Period; filter: LedgerFilt
           onChange={(teams) => chooseTeams(teams === 'all')}
         />
       )}
-      <Select variant="ghost" label="Period" value={period} options={periods} onChange={choosePeriod} />
+      <Select variant="ghost" label="Runs counted" value={period} options={periods} onChange={choosePeriod} />
       <Select
         variant="ghost"
         label="Rows"

@@ -1,6 +1,6 @@
 import { useState } from 'react'
 import { formatCost, type Spend } from '../../agents/domain/cost.ts'
-import type { LedgerFilter } from '../../agents/domain/ledger-views.ts'
+import type { Figures, LedgerFilter } from '../../agents/domain/ledger-views.ts'
 import { type ModelSpec, PROVIDERS } from '../../agents/domain/model-spec.ts'
 import { api } from '../api.ts'
 import { Notice } from '../run/notice.tsx'
@@ -11,6 +11,7 @@ import { Dialog } from '../ui/dialog.tsx'
 import { Field, Input } from '../ui/field.tsx'
 import { Select } from '../ui/select.tsx'
 import { Cost } from './amount.tsx'
+import { doubts } from './ledger-lines.ts'
 import { useNames } from './names.ts'
 import styles from './table.module.css'
 import { useQuery } from './use-query.ts'
@@ -25,7 +26,8 @@ function readModel(text: string): ModelSpec | undefined {
   return provider && id ? { provider, id } : undefined
 }
 
-export function WhatIfDialog({ filter, onClose }: { filter: LedgerFilter; onClose: () => void }) {
+export function WhatIfDialog(props: { filter: LedgerFilter; total: Figures; onClose: () => void }) {
+  const { filter, total, onClose } = props
   const teamModels = useTeam(({ doc }) => doc?.models)
   const defaultModel = useSettings(({ settings }) => settings?.defaultModel)
   const known = [
@@ -70,6 +72,7 @@ export function WhatIfDialog({ filter, onClose }: { filter: LedgerFilter; onClos
         </Field>
       )}
       {model && <Estimate filter={filter} model={model} />}
+      {model && doubts(total) && <p className={styles.quiet}>Calls in the actual cost: {doubts(total)}.</p>}
     </Dialog>
   )
 }

@@ -159,7 +159,7 @@ test('a follow-up continues the conversation, a new one does not, and past runs 
   await expect(answer(page)).toContainText('About owls')
   await expect(node(page, 'writer')).toContainText('About owls')
   await expect(ledgerCells(page, 'Total').nth(1)).toHaveText('1')
-  await choose(page.locator('body'), 'Period', 'All time')
+  await choose(page.locator('body'), 'Runs counted', 'All time')
   await expect(ledgerCells(page, 'Total').nth(1)).toHaveText('3')
 })
 

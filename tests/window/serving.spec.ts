@@ -61,7 +61,7 @@ test('the curl line shown works each time, and the call appears under its caller
   await expect(node(page, 'caller:acme')).toBeInViewport({ ratio: 0.99 })
   await expect(page.locator('[data-edge="prompt:caller:acme>manager"]')).toHaveText(/^\d+$/)
   await choose(page.getByRole('main'), 'Rows', 'By caller')
-  await choose(page.getByRole('main'), 'Period', 'All time')
+  await choose(page.getByRole('main'), 'Runs counted', 'All time')
   await expect(ledgerCells(page, 'acme').last()).toContainText('today')
   await expect(page.getByText(/^Skills answered \d+ requests with no model/)).toBeVisible()
   await shown(page, 'curl line').scrollIntoViewIfNeeded()
