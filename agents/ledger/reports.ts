@@ -98,7 +98,8 @@ export class Reports {
         outputTokens: sum.output,
         reasoningTokens: sum.reasoning,
       }
-      return costNano(usage, ratesFor(Math.ceil(sum.input / sum.calls)))
+      const rates = ratesFor(Math.ceil(sum.input / sum.calls))
+      return costNano(usage, { ...rates, request: rates.request && rates.request * sum.calls })
     }
     const compare = (group: typeof sums) => ({
       actual: costOf(group),

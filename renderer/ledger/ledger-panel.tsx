@@ -1,4 +1,5 @@
 import { useEffect } from 'react'
+import { weakest } from '../../agents/domain/cost.ts'
 import type { LedgerFilter } from '../../agents/domain/ledger-views.ts'
 import { api } from '../api.ts'
 import { setTint } from '../canvas/tint-store.ts'
@@ -53,7 +54,9 @@ export function LedgerPanel() {
 function Tint({ filter }: { filter: LedgerFilter }) {
   const lines = useQuery(page, { filter, by: 'agent', limit: 5000 }).data?.lines
   useEffect(() => {
-    if (lines) setTint(Object.fromEntries(lines.map(({ key, spend }) => [key, spend.costNano])))
+    if (!lines) return
+    const basis = lines.map(({ spend }) => spend.basis).reduce(weakest, 'reported')
+    setTint(Object.fromEntries(lines.map(({ key, spend }) => [key, spend.costNano])), basis)
   }, [lines])
   useEffect(() => () => setTint(null), [])
   return null
