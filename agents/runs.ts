@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import type { Message } from './domain/a2a.ts'
+import type { ChannelChoice } from './domain/channel.ts'
 import type { JournalEvent } from './domain/events.ts'
 import { type FileRef, filePart } from './domain/files.ts'
 import type { ModelSpec } from './domain/model-spec.ts'
@@ -8,7 +9,7 @@ import type { RunListing } from './domain/reports.ts'
 import { EMPTY_RUN, reduceRun } from './domain/run-reducer.ts'
 import type { RunView } from './domain/run-view.ts'
 import type { Answer, Wait } from './domain/task-state.ts'
-import { agentIn, entryOf, teamSchema, USER } from './domain/team.ts'
+import { agentIn, type Connection, entryOf, teamSchema, USER } from './domain/team.ts'
 import type { LoadedTeam } from './domain/team-file.ts'
 import type { Reports } from './ledger/reports.ts'
 import type { Files } from './store/files.ts'
@@ -39,6 +40,7 @@ export interface StartOptions {
   agent?: string
   /** The agent gets none of its connections, and its pipeline does not follow. */
   alone?: boolean
+  choice?: ChannelChoice
   contextId?: string
   capNano?: number
 }
@@ -53,7 +55,7 @@ export class Runs {
 
   async start(
     loaded: LoadedTeam,
-    { prompt, files = [], alone, agent = entryOf(loaded.team) ?? '', contextId, capNano }: StartOptions,
+    { prompt, files = [], alone, choice, agent = entryOf(loaded.team) ?? '', contextId, capNano }: StartOptions,
   ) {
     if (!prompt.trim()) throw new Refusal('bad-input', 'The prompt is empty. Say what the team should do.')
     if (prompt.length > MAX_PROMPT_CHARS)
@@ -64,7 +66,11 @@ export class Runs {
       parts: [{ text: prompt }, ...files.map(filePart)],
       contextId,
     }
-    return this.send(alone ? withoutEdges(loaded, agent) : loaded, { agent, message, capNano })
+    return this.send(alone ? withoutEdges(loaded, agent) : choice ? withChannel(loaded, agent, choice) : loaded, {
+      agent,
+      message,
+      capNano,
+    })
   }
 
   /** Stores a file for a prompt. Its type goes by its name. */
@@ -152,4 +158,18 @@ export class Runs {
 function withoutEdges(loaded: LoadedTeam, id: string): LoadedTeam {
   const agent = { ...agentIn(loaded.team, id), connections: [], then: [] }
   return { ...loaded, team: { ...loaded.team, agents: { [id]: agent } } }
+}
+
+function withChannel(loaded: LoadedTeam, first: string, { channel, edge }: ChannelChoice): LoadedTeam {
+  const id = edge?.from ?? first
+  const agent = agentIn(loaded.team, id)
+  const isChosen = ({ to }: Connection) => (!edge || to === edge.to) && !agentIn(loaded.team, to).url
+  if (!agent.connections.some(isChosen)) {
+    throw new Refusal(
+      'bad-input',
+      `${id} has no such connection to a local agent or a page, so there is no channel to choose.`,
+    )
+  }
+  const connections = agent.connections.map((each) => (isChosen(each) ? { ...each, channel } : each))
+  return { ...loaded, team: { ...loaded.team, agents: { ...loaded.team.agents, [id]: { ...agent, connections } } } }
 }

@@ -5,6 +5,7 @@ import { Inbox } from './inbox.ts'
 import { Ledger } from './ledger/ledger.ts'
 import { Reports } from './ledger/reports.ts'
 import { Meter } from './models/meter.ts'
+import { Pages } from './pages/pages.ts'
 import { Prices } from './prices/prices.ts'
 import { Remotes } from './remote/remotes.ts'
 import { Runs } from './runs.ts'
@@ -89,7 +90,7 @@ export class Workbench {
     const remotes = new Remotes({ store, journal, ledger, secrets })
     const tools = new Tools({ store, journal, ledger, secrets, files, skills, env })
     const records = { store, journal, settings, files, ledger, reports, tasks, runs, teams, versions, callers }
-    const parts = { ...records, lifecycle, lock, meter, skills, tools, remotes }
+    const parts = { pages: new Pages(), ...records, lifecycle, lock, meter, skills, tools, remotes }
     const exchange = new Exchange(parts, (activation) => work(parts, activation))
 
     this.dataDir = dataDir

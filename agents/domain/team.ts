@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { CHANNELS } from './channel.ts'
 import { type ModelSpec, modelSchema, PROVIDERS } from './model-spec.ts'
 import { Refusal } from './refusal.ts'
 import { BINDINGS, DIALECTS } from './remote.ts'
@@ -27,7 +28,7 @@ const skillSchema = z.strictObject({
 const connectionSchema = z.strictObject({
   to: z.string(),
   use: z.string().optional().describe('When to delegate along this connection'),
-  channel: z.enum(['a2a', 'agent-tool', 'tools']).optional(),
+  channel: z.enum(CHANNELS).optional().describe('How the agent is reached; omitted: a2a'),
 })
 
 const thenSchema = z.strictObject({

@@ -51,9 +51,9 @@ export class Tools {
     this.#documents = new Documents(parts.skills)
   }
 
-  /** The agent's tools for its model. A task that wakes is offered the same again. */
-  async offer(activation: Activation): Promise<Tool[]> {
-    const listings = await Promise.all([...new Set(activation.agent.tools)].map((id) => this.#list(activation, id)))
+  /** These tools of the team, for a task's model. A task that wakes is offered the same again. */
+  async offer(activation: Activation, ids: string[]): Promise<Tool[]> {
+    const listings = await Promise.all([...new Set(ids)].map((id) => this.#list(activation, id)))
     const names = new Set<string>()
     return listings.flatMap(({ operations, failed, ...tool }): Tool[] => {
       if (failed !== undefined) {

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import { v5 as derivedId } from 'uuid'
 import type { Part } from '../domain/a2a.ts'
 import { agentName } from '../domain/team.ts'
@@ -29,12 +30,14 @@ export function refused(activation: Activation, key: string, reason: string): Ou
   return { state: 'rejected', artifacts: [], reason }
 }
 
-/** Sends a message along a connection. Within one conversation, each sender has one context with each of its delegates. */
+/** Sends a message along a connection. Over A2A a sender keeps one context with each delegate; a tool call has no memory. */
 export async function delegate(activation: Activation, key: string, agent: string, parts: Part[]): Promise<Outcome> {
   const reason = obstacleToDelegating(activation, agent)
   if (reason) return refused(activation, key, reason)
   const { task } = activation
-  const contextId = derivedId(`${task.contextId}/${task.agent}/${agent}`, derivedId.URL)
+  const { channel = 'a2a' } = activation.agent.connections.find(({ to }) => to === agent) ?? {}
+  const contextId =
+    channel === 'a2a' ? derivedId(`${task.contextId}/${task.agent}/${agent}`, derivedId.URL) : randomUUID()
   const send: Send = {
     agent,
     parts,

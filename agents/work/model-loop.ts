@@ -6,7 +6,6 @@ import { Grounding } from './grounding.ts'
 import { systemPrompt } from './prompt.ts'
 import type { Reader } from './reader.ts'
 import { ResultForm } from './result-form.ts'
-import { ASK } from './team-tools.ts'
 import { type Thinker, think } from './think.ts'
 import type { Tool } from './tool.ts'
 import { parseArguments, Toolbox } from './toolbox.ts'
@@ -15,13 +14,13 @@ import { parseArguments, Toolbox } from './toolbox.ts'
 export async function runModelLoop(
   thinker: Thinker,
   reader: Reader,
-  tools: Tool[],
+  toolsFor: (key: string) => Promise<Tool[]>,
   messages: ChatMessage[],
 ): Promise<Artifact[]> {
   const { activation, output } = thinker
   const { agent, task, run } = activation
   const form = agent.output && (await ResultForm.of(agent.output))
-  const toolbox = new Toolbox(form ? [...tools, form.tool] : tools)
+  let toolbox: Toolbox
   const grounding = new Grounding(researches(run.loaded.team, agent))
   const delivered = new Map<string, Part>()
   const presentAt = messages.length - 1
@@ -34,7 +33,7 @@ export async function runModelLoop(
     )
     const shown = []
     for (const { call, parts, sources } of results) {
-      const fromAgent = call.name.startsWith(ASK)
+      const fromAgent = toolbox.delegates(call.name)
       grounding.take(parts, !fromAgent, sources)
       // A model can hand back only words, so the files that its delegates made go with its answer.
       for (const part of parts) if (fromAgent && isStored(part.url)) delivered.set(part.url, part)
@@ -46,7 +45,7 @@ export async function runModelLoop(
   }
 
   const finish = (answer: { text: string } | { data: Json }, streamed: string): Artifact[] => {
-    if (!activation.children.sentAny && toolbox.specs.some(({ name }) => name.startsWith(ASK))) {
+    if (!activation.children.sentAny && toolbox.specs.some(({ name }) => toolbox.delegates(name))) {
       activation.note('alone', `${agentName(task.agent, agent)} answered without delegating to any of its connections.`)
     }
     const { parts, metadata } = grounding.vet(answer)
@@ -54,6 +53,7 @@ export async function runModelLoop(
   }
 
   for (let number = 1; ; number++) {
+    toolbox = new Toolbox([...(await toolsFor(`turn-${number}`)), ...(form ? [form.tool] : [])])
     const request = {
       system,
       messages,

@@ -1,15 +1,14 @@
 import * as z from 'zod'
-import type { JsonObject } from '../domain/a2a.ts'
+import type { JsonObject, Part } from '../domain/a2a.ts'
 import { type FileRef, filePart } from '../domain/files.ts'
 import { agentName, type Connection } from '../domain/team.ts'
 import type { Activation } from '../tasks/activation.ts'
 import { ask } from './ask.ts'
 import { delegate, describeFailure, obstacleToDelegating } from './delegate.ts'
 import { partsFrom } from './output.ts'
-import { quoteCard, type RemoteCards } from './remote-cards.ts'
-import { says, type Tool } from './tool.ts'
+import { says, type Tool, type ToolResult } from './tool.ts'
 
-export const ASK = 'ask_'
+const ASK = 'ask_'
 export const QUESTION_TOOL = 'request_input'
 
 const words = z.string().trim().min(1)
@@ -26,15 +25,10 @@ function parameters(field: string, description: string, more: JsonObject = {}): 
 export function askTool(
   activation: Activation,
   { to, use }: Connection,
-  cards: RemoteCards,
+  about: string[],
   files: Map<string, FileRef>,
 ): Tool {
   const target = activation.agentOf(to)
-  const skills = target.skills.map(({ description, patterns }) =>
-    [description, ...patterns.map((pattern) => `Say exactly: "${pattern}"`)].filter(Boolean).join(' '),
-  )
-  const card = cards.get(to)
-  const about = card ? [quoteCard(to, card)] : skills
   const description = [`Ask ${agentName(to, target)}.`, use && `Use for: ${use}`, target.description, ...about]
     .filter(Boolean)
     .join('\n')
@@ -46,6 +40,7 @@ export function askTool(
       return { name, description, parameters: parameters('message', hint, files.size > 0 ? { files: fileList } : {}) }
     },
     hidden: obstacleToDelegating(activation, to) !== undefined,
+    delegates: true,
     async run(args, key) {
       const { data } = askArgs.safeParse(args)
       if (!data) return usage(name, 'message')
@@ -53,13 +48,18 @@ export function askTool(
       const passed = names.flatMap((each) => files.get(each) ?? [])
       if (passed.length < names.length)
         return says(`Error: the files that you can send are ${JSON.stringify([...files.keys()])}.`)
-      const outcome = await delegate(activation, key, to, [{ text: data.message }, ...passed.map(filePart)])
-      const reply = partsFrom(to, outcome.artifacts)
-      if (outcome.state === 'completed') return { parts: reply }
-      const failure = [{ text: 'Error:' }, { text: describeFailure(activation, to, outcome), metadata: { from: to } }]
-      return { parts: outcome.artifacts.length > 0 ? [...failure, { text: 'Unfinished work:' }, ...reply] : failure }
+      return sendTo(activation, key, to, [{ text: data.message }, ...passed.map(filePart)])
     },
   }
+}
+
+/** Delegates, and gives the outcome as a model reads it. */
+export async function sendTo(activation: Activation, key: string, to: string, parts: Part[]): Promise<ToolResult> {
+  const outcome = await delegate(activation, key, to, parts)
+  const reply = partsFrom(to, outcome.artifacts)
+  if (outcome.state === 'completed') return { parts: reply }
+  const failure = [{ text: 'Error:' }, { text: describeFailure(activation, to, outcome), metadata: { from: to } }]
+  return { parts: outcome.artifacts.length > 0 ? [...failure, { text: 'Unfinished work:' }, ...reply] : failure }
 }
 
 export function questionTool(activation: Activation): Tool {

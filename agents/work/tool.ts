@@ -18,6 +18,8 @@ export interface Tool {
   spec: ToolSpec
   /** A tool that cannot work here is not offered, but a model that calls it all the same learns why. */
   hidden?: boolean
+  /** It sends a task along a connection. */
+  delegates?: boolean
   /** `key` names the call's step. A model's mistake is a result that says so, not a failure of the task. */
   run(args: unknown, key: string): Promise<ToolResult>
 }

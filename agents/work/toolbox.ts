@@ -13,6 +13,10 @@ export class Toolbox {
     return [...this.#tools.values()].flatMap((tool) => (tool.hidden ? [] : tool.spec))
   }
 
+  delegates(name: string): boolean {
+    return this.#tools.get(name)?.delegates ?? false
+  }
+
   /** A model's mistake is an answer to the model, not a failure of the task. */
   async run(call: ToolCall, key: string): Promise<ToolResult> {
     const tool = this.#tools.get(call.name)

@@ -1,5 +1,5 @@
 import { dirname, resolve } from 'node:path'
-import type { Artifact } from '../domain/a2a.ts'
+import { type Artifact, dataOf } from '../domain/a2a.ts'
 import type { ModelSpec } from '../domain/model-spec.ts'
 import { Refusal } from '../domain/refusal.ts'
 import { claimSkill } from '../domain/skill-match.ts'
@@ -7,6 +7,7 @@ import { agentName, modelOf, researches } from '../domain/team.ts'
 import type { LoadedTeam } from '../domain/team-file.ts'
 import type { Ledger } from '../ledger/ledger.ts'
 import type { Meter } from '../models/meter.ts'
+import type { Pages } from '../pages/pages.ts'
 import type { Remotes } from '../remote/remotes.ts'
 import type { SkillRunner } from '../skills/skill-runner.ts'
 import type { Files } from '../store/files.ts'
@@ -15,18 +16,18 @@ import type { Activation } from '../tasks/activation.ts'
 import type { TaskTable } from '../tasks/task-table.ts'
 import type { Tools } from '../tools/tools.ts'
 import { ask, getApproval } from './ask.ts'
+import { channelOf, toolsByTurn } from './channels.ts'
 import { runModelLoop } from './model-loop.ts'
 import { Output } from './output.ts'
 import { runPipeline } from './pipeline.ts'
 import { Reader } from './reader.ts'
-import { remoteCards } from './remote-cards.ts'
 import { routeBySkill } from './route.ts'
 import { runSkill } from './run-skill.ts'
-import { askTool, questionTool } from './team-tools.ts'
 
 export interface Means {
   ledger: Ledger
   meter: Meter
+  pages: Pages
   remotes: Remotes
   skills: SkillRunner
   settings: SettingsTable
@@ -38,8 +39,8 @@ export interface Means {
 /** What an agent does with a task: make its own output, have it approved, then pass it down its pipeline. */
 export async function work(means: Means, activation: Activation): Promise<void> {
   const { agent, task, run } = activation
-  // A stage is part of a pass that is already under way, and starts none of its own.
-  const startsPass = agent.then.length > 0 && task.via !== 'then'
+  // A stage is part of a pass that is already under way, and starts none of its own. Nor does a skill called as a raw tool.
+  const startsPass = agent.then.length > 0 && task.via !== 'then' && !isRawCall(activation)
   const isVetted = agent.approve || agent.output !== undefined || researches(run.loaded.team, agent)
   const output = new Output(activation, means.files, isVetted || startsPass)
   let artifacts = await makeOutput(means, activation, output)
@@ -53,7 +54,7 @@ export async function work(means: Means, activation: Activation): Promise<void> 
 async function makeOutput(means: Means, activation: Activation, output: Output): Promise<Artifact[]> {
   const { agent, task, run } = activation
   if (agent.url) return callRemote(means, activation, output)
-  if (agent.page) throw new Refusal('unsupported', 'This version cannot run an agent in a web page.')
+  if (agent.page) return means.pages.work(activation, channelOf(activation), output)
   const routes = agent.model === 'none' && agent.connections.length > 0
   const claim = claimOwn(activation, routes)
   if (claim) {
@@ -71,14 +72,12 @@ async function makeOutput(means: Means, activation: Activation, output: Output):
 
   const reader = new Reader(activation, means)
   const messages = await reader.conversation()
-  const targets = agent.connections.map(({ to }) => to)
-  const cards = await remoteCards(activation, means.remotes, targets)
-  const tools = [
-    ...agent.connections.map((connection) => askTool(activation, connection, cards, reader.files)),
-    ...(agent.tools.length > 0 ? await means.tools.offer(activation) : []),
-    ...(agent.questions ? [questionTool(activation)] : []),
-  ]
+  const tools = await toolsByTurn(means, activation, reader.files)
   return runModelLoop({ activation, meter: means.meter, spec, output }, reader, tools, messages)
+}
+
+function isRawCall(activation: Activation): boolean {
+  return channelOf(activation) === 'tools' && Object(dataOf(activation.task.message.parts)).skill !== undefined
 }
 
 async function callRemote({ remotes, files }: Means, activation: Activation, output: Output): Promise<Artifact[]> {

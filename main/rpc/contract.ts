@@ -1,5 +1,6 @@
 import { type ContractRouterClient, oc, type } from '@orpc/contract'
 import * as z from 'zod'
+import { CHANNELS } from '../../agents/domain/channel.ts'
 import type { JournalEvent } from '../../agents/domain/events.ts'
 import type { FileRef } from '../../agents/domain/files.ts'
 import { modelSchema } from '../../agents/domain/model-spec.ts'
@@ -108,6 +109,10 @@ export const contract = {
           agent: z.string().optional(),
           /** The agent works alone: it gets none of its connections, and its pipeline does not follow. */
           alone: z.boolean().optional(),
+          /** For this run only; the team file stays as it is. */
+          choice: z
+            .object({ channel: z.enum(CHANNELS), edge: z.object({ from: z.string(), to: z.string() }).optional() })
+            .optional(),
           contextId: z.string().optional(),
         }),
       )

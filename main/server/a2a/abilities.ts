@@ -1,5 +1,4 @@
-import type { JsonObject } from '../../../agents/domain/a2a.ts'
-import { skillInputs } from '../../../agents/domain/skill-match.ts'
+import { type SkillSchema, skillSchemaOf } from '../../../agents/domain/skill-input.ts'
 import { type Agent, agentIn, agentName, type Skill, type Team } from '../../../agents/domain/team.ts'
 
 /** What an agent can truthfully be said to do. Its instructions, model and colleagues are the owner's business. */
@@ -8,7 +7,7 @@ export interface Abilities {
   description: string
   skills: { id: string; name: string; description: string; tags: string[]; examples?: string[] }[]
   /** By skill id, for those that a data part can call. */
-  inputSchemas: Record<string, { type: 'object'; properties: JsonObject; required: string[] }>
+  inputSchemas: Record<string, SkillSchema>
   /** A model, a module and a remote agent get files. A template and a query read only text and data. */
   takesFiles: boolean
 }
@@ -29,7 +28,7 @@ export function abilitiesOf(team: Team, id: string): Abilities {
     name,
     description,
     skills: skills.length > 0 || agent.model === 'none' ? skills.map(advertise) : [general],
-    inputSchemas: Object.fromEntries(skills.map((skill) => [skill.id, inputSchema(skill)])),
+    inputSchemas: Object.fromEntries(skills.map((skill) => [skill.id, skillSchemaOf(skill)])),
     takesFiles: agent.url !== undefined || agent.model !== 'none' || skills.some((skill) => skill.module),
   }
 }
@@ -60,17 +59,5 @@ function advertise(skill: Skill): Abilities['skills'][number] {
     description: skill.description || name,
     tags: [handler ?? 'model'],
     ...(skill.patterns.length > 0 && { examples: skill.patterns }),
-  }
-}
-
-function inputSchema(skill: Skill): Abilities['inputSchemas'][string] {
-  const names = skillInputs(skill)
-  const inWords = skillInputs({ id: skill.id, patterns: skill.patterns })
-  const anything = ['string', 'number', 'boolean', 'object', 'array']
-  const forms = skill.patterns.map((pattern) => skillInputs({ ...skill, patterns: [pattern] }))
-  return {
-    type: 'object',
-    properties: Object.fromEntries(names.map((name) => [name, { type: inWords.includes(name) ? 'string' : anything }])),
-    required: names.filter((name) => forms.every((inputs) => inputs.includes(name))),
   }
 }
