@@ -59,6 +59,7 @@ export class Workbench {
   readonly remotes: Remotes
   readonly files: Files
   readonly tools: Tools
+  readonly pages: Pages
   readonly builtin: Builtin
   readonly inbox: Inbox
   readonly traces: Traces
@@ -90,7 +91,8 @@ export class Workbench {
     const remotes = new Remotes({ store, journal, ledger, secrets })
     const tools = new Tools({ store, journal, ledger, secrets, files, skills, env })
     const records = { store, journal, settings, files, ledger, reports, tasks, runs, teams, versions, callers }
-    const parts = { pages: new Pages(), ...records, lifecycle, lock, meter, skills, tools, remotes }
+    const pages = new Pages()
+    const parts = { ...records, pages, lifecycle, lock, meter, skills, tools, remotes }
     const exchange = new Exchange(parts, (activation) => work(parts, activation))
 
     this.dataDir = dataDir
@@ -108,6 +110,7 @@ export class Workbench {
     this.remotes = remotes
     this.files = files
     this.tools = tools
+    this.pages = pages
     this.builtin = builtin
     this.inbox = new Inbox(parts)
     this.traces = new Traces({ ...parts, secrets, env })

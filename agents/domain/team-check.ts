@@ -1,6 +1,8 @@
 import { PROVIDERS } from './model-spec.ts'
+import { isWebAddress } from './page.ts'
 import { checkName, error, suggest } from './problems.ts'
 import { addressOf } from './remote.ts'
+import { keylessAddress } from './schema-fields.ts'
 import { handlerInputs, parsePattern } from './skill-match.ts'
 import { type Agent, modelOf, type Skill, type Team } from './team.ts'
 import type { Problem } from './team-file.ts'
@@ -36,6 +38,7 @@ export function checkTeam(team: Team): Problem[] {
       ...checkModel(team, id, agent),
       ...checkOutput(id, agent),
       ...checkRemote(id, agent),
+      ...checkPage(id, agent),
       ...checkEdges(team, id, agent, 'connections'),
       ...checkEdges(team, id, agent, 'then'),
       ...agent.tools.flatMap((tool, index) => checkName('tool', tool, team.tools, ['agents', id, 'tools', index])),
@@ -90,12 +93,7 @@ function checkRemote(id: string, agent: Agent): Problem[] {
         error(at(key), `"${id}" has "${key}" but no "url".`, `Add the remote agent's url, or remove "${key}".`),
       )
   }
-  const problems = (['skills', 'connections', 'tools'] as const)
-    .filter((key) => agent[key].length > 0)
-    .map((key): Problem => {
-      const message = `"${id}" is remote, so its "${key}" are not used.`
-      return { severity: 'warning', at: at(key), message, fix: 'Remove them, or move them to a local agent.' }
-    })
+  const problems = checkUnused(id, agent, 'remote')
   if (endpoint !== undefined && !addressOf(endpoint)) {
     const fix = 'Give an http:// or https:// address without a password, or host:port for gRPC.'
     problems.push(error(at('endpoint'), `The endpoint of "${id}" is not an address.`, fix))
@@ -106,6 +104,39 @@ function checkRemote(id: string, agent: Agent): Problem[] {
     )
   }
   return problems
+}
+
+function checkPage(id: string, agent: Agent): Problem[] {
+  const at = (key: string) => ['agents', id, key]
+  const { page, url, lendModel, model } = agent
+  if (!page) {
+    return (['lendModel', 'permissions'] as const)
+      .filter((key) => agent[key])
+      .map((key) => error(at(key), `"${id}" has "${key}" but no "page".`, `Add the page, or remove "${key}".`))
+  }
+  if (url) return [error(at('page'), `"${id}" has both "page" and "url".`, 'Remove one of the two.')]
+  const problems = checkUnused(id, agent, 'a page')
+  // One letter before the colon is a Windows drive.
+  if (isWebAddress(page) || /^[a-z][a-z\d+.-]+:/i.test(page)) {
+    const [fault] = keylessAddress.safeParse(page).error?.issues ?? []
+    if (fault)
+      problems.push(error(at('page'), `The page of "${id}" cannot be opened.`, `Name a file, or ${fault.message}.`))
+  }
+  if (lendModel && model === 'none') {
+    problems.push(error(at('lendModel'), `"${id}" has no model to lend.`, 'Name a model, or remove "lendModel".'))
+  }
+  return problems
+}
+
+function checkUnused(id: string, agent: Agent, what: string): Problem[] {
+  return (['skills', 'connections', 'tools'] as const)
+    .filter((key) => agent[key].length > 0)
+    .map((key) => ({
+      severity: 'warning',
+      at: ['agents', id, key],
+      message: `"${id}" is ${what}, so its "${key}" are not used.`,
+      fix: 'Remove them, or move them to a local agent.',
+    }))
 }
 
 function checkEdges(team: Team, id: string, agent: Agent, kind: 'connections' | 'then'): Problem[] {

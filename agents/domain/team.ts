@@ -1,10 +1,11 @@
 import * as z from 'zod'
 import { CHANNELS } from './channel.ts'
 import { type ModelSpec, modelSchema, PROVIDERS } from './model-spec.ts'
+import { SITE } from './page.ts'
 import { Refusal } from './refusal.ts'
 import { BINDINGS, DIALECTS } from './remote.ts'
 import { count, envName, key, keylessAddress, usd } from './schema-fields.ts'
-import { isSearch, toolSchema } from './tool-spec.ts'
+import { isSearch, PERMISSIONS, toolSchema } from './tool-spec.ts'
 
 /** The name that stands for the person at the workbench in envelopes and receipts. */
 export const USER = 'user'
@@ -47,7 +48,7 @@ export function edgeOf<Edge extends { to: string }>(edge: string | Edge): Edge |
 export type Connection = z.output<typeof connectionSchema>
 export type ThenEdge = z.output<typeof thenSchema>
 
-export const agentSchema = z.strictObject({
+const agentFields = z.strictObject({
   name: z.string().optional(),
   description: z.string().optional(),
   model: z.string().min(1).optional().describe('A key of `models`, `provider/id` or `none`; omitted: your default'),
@@ -68,7 +69,7 @@ export const agentSchema = z.strictObject({
     .strictObject({
       budget: usd.default(10),
       period: z.enum(['day', 'month', 'total']).default('month'),
-      owner: z.string().min(1).default('me'),
+      owner: z.string().min(1).optional().describe('Omitted: "me", or "site" for a page'),
     })
     .prefault({}),
   fee: usd.default(0).describe('Dollars charged to the sending agent for each completed task'),
@@ -92,9 +93,19 @@ export const agentSchema = z.strictObject({
     .preprocess((value) => (value === 1 ? '1.0' : value === 0.3 ? '0.3' : value), z.enum(DIALECTS))
     .optional()
     .describe('Speak this version, whatever its card says'),
-  page: z.string().optional(),
+  page: z.string().min(1).optional().describe('A web page: its URL, or a file relative to the team file'),
+  lendModel: z.boolean().default(false).describe("The page's own agent may think through this agent's model"),
+  permissions: z
+    .record(z.string().min(1), z.enum(PERMISSIONS))
+    .optional()
+    .describe(`For the page's tools, with "*" for the rest. Omitted: those without readOnlyHint ask`),
   position: z.tuple([z.number(), z.number()]).optional(),
 })
+
+export const agentSchema = agentFields.transform((agent) => ({
+  ...agent,
+  wallet: { ...agent.wallet, owner: agent.wallet.owner ?? (agent.page ? SITE : 'me') },
+}))
 
 export const teamSchema = z.strictObject({
   $schema: z.string().optional(),

@@ -82,7 +82,11 @@ export function isSearch(spec: Pick<ToolConfig, 'kind'> | undefined): boolean {
   return spec?.kind === 'tavily' || spec?.kind === 'searxng'
 }
 
-export function permissionOf({ permissions = {} }: ToolConfig, operation: string, changes: boolean): Permission {
+export function permissionOf(
+  { permissions = {} }: Pick<ToolConfig, 'permissions'>,
+  operation: string,
+  changes: boolean,
+): Permission {
   const named = Object.hasOwn(permissions, operation) ? permissions[operation] : permissions[OTHERS]
   return named ?? (changes ? 'ask' : 'allow')
 }

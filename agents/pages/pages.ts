@@ -4,6 +4,7 @@ import { Refusal } from '../domain/refusal.ts'
 import type { Activation } from '../tasks/activation.ts'
 import type { Operation } from '../tools/operation.ts'
 import type { Output } from '../work/output.ts'
+import type { PageHost } from './page-link.ts'
 
 /** What a page offers at one moment. All of its text is the page's own. Plain data, so that it can be stored. */
 export interface Offering {
@@ -15,6 +16,8 @@ export interface Offering {
 }
 
 export class Pages {
+  host: PageHost | undefined
+
   async offering(_activation: Activation, _agent: string): Promise<Offering> {
     throw new Refusal('unsupported', 'A web page can be an agent only in the desktop app.')
   }

@@ -1,8 +1,9 @@
 import { dirname, resolve } from 'node:path'
 import { referencesOf } from '../domain/mcp-secrets.ts'
 import { type ModelSpec, VENDORS } from '../domain/model-spec.ts'
+import { isWebAddress } from '../domain/page.ts'
 import { addressOf } from '../domain/remote.ts'
-import type { Team } from '../domain/team.ts'
+import { type Agent, modelOf, type Team } from '../domain/team.ts'
 import type { ConsentItem } from '../domain/team-file.ts'
 import { OTHERS, permissionOf, TAVILY, type ToolConfig, type ToolOf } from '../domain/tool-spec.ts'
 import { isInside, realPath } from './real-path.ts'
@@ -26,11 +27,11 @@ export function consentItems(team: Team, path: string): ConsentItem[] {
     ...Object.values(team.models).flatMap(({ provider, apiKeyEnv, baseUrl }) =>
       sendKey(apiKeyEnv, baseUrl ?? HOMES[provider]?.origin),
     ),
-    ...Object.values(team.agents).flatMap(({ page, tokenEnv, url, endpoint }) => [
+    ...Object.values(team.agents).flatMap(({ tokenEnv, url, endpoint }) => [
       ...sendKey(tokenEnv, url),
       ...sendKey(tokenEnv, endpoint && addressOf(endpoint)?.href),
-      ...(page === undefined || /^https?:/.test(page) ? [] : read('page', page)),
     ]),
+    ...Object.entries(team.agents).flatMap(([id, agent]) => pageItems(team, id, agent, path)),
   ]
   return [...new Map(items.map((item) => [item.text, item])).values()]
 }
@@ -63,7 +64,7 @@ export function toolConsentItems(tool: ToolConfig, path: string): ConsentItem[] 
 }
 
 function serverItems(tool: ToolOf<'mcp'>, path: string): ConsentItem[] {
-  const { command, args = [], url = '', cwd, permissions = {} } = tool
+  const { command, args = [], url = '', cwd, permissions } = tool
   const server = command
     ? `the command ${[command, ...args].map(quoted).join(' ')}`
     : `the MCP server at ${quoted(url)}`
@@ -72,18 +73,44 @@ function serverItems(tool: ToolOf<'mcp'>, path: string): ConsentItem[] {
   const place = cwd === undefined ? '' : ` in ${quoted(targetOf(cwd, path))}`
   const text = `${command ? 'Start' : 'Send tool calls to'} ${server}${place}${settings.length ? `, with ${settings.join(' ')}` : ''}`
   const variables = referencesOf(tool).filter(({ source }) => source === 'environment')
-  // Which operations change things is not known until the server runs, so each that is allowed is listed.
-  const allowed = Object.keys(permissions).filter((name) => permissions[name] === 'allow')
   return [
     { kind: command ? 'command' : 'key', text },
     ...variables.map(
       ({ name }): ConsentItem => ({ kind: 'key', text: `Send the environment variable ${name} to ${server}` }),
     ),
-    ...allowed.map((name): ConsentItem => {
-      const what = name === OTHERS ? 'any tool' : `the tool ${quoted(name)}`
-      return { kind: 'command', text: `Call ${what} of ${server} without asking, even if it changes things` }
-    }),
+    ...allowedItems(server, permissions),
   ]
+}
+
+/** Which tools change things is not known until their server or page runs, so each that is allowed is listed. */
+function allowedItems(source: string, permissions: Agent['permissions'] = {}): ConsentItem[] {
+  return Object.keys(permissions)
+    .filter((name) => permissions[name] === 'allow')
+    .map((name) => {
+      const what = name === OTHERS ? 'any tool' : `the tool ${quoted(name)}`
+      return { kind: 'command', text: `Call ${what} of ${source} without asking, even if it changes things` }
+    })
+}
+
+/** The URL, or the file's real path, that an agent's `page` stands for. */
+export function pageAddress(page: string, teamPath: string): string {
+  return isWebAddress(page) ? (URL.parse(page)?.href ?? page) : targetOf(page, teamPath)
+}
+
+export function openingItem(page: string, teamPath: string): ConsentItem {
+  return { kind: 'module', text: `Open the page ${quoted(pageAddress(page, teamPath))} and run its scripts` }
+}
+
+function pageItems(team: Team, id: string, agent: Agent, path: string): ConsentItem[] {
+  if (agent.page === undefined) return []
+  const page = `the page ${quoted(pageAddress(agent.page, path))}`
+  const items = [openingItem(agent.page, path), ...allowedItems(page, agent.permissions)]
+  const model = modelOf(team, agent)
+  if (!agent.lendModel || !model || model === 'none') return items
+  const lent = model === 'default' ? 'your default model' : `the model ${quoted(`${model.provider}/${model.id}`)}`
+  const { budget, period } = agent.wallet
+  const most = `$${budget} ${period === 'total' ? 'in all' : `a ${period}`}`
+  return [...items, { kind: 'key', text: `Lend ${lent} to ${page}, for up to ${most} from the wallet of "${id}"` }]
 }
 
 function targetOf(file: string, teamPath: string): string {

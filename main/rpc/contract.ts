@@ -15,6 +15,7 @@ import { builtinContract } from './builtin-contract.ts'
 import { inboxContract } from './inbox-contract.ts'
 import { ledgerContract } from './ledger-contract.ts'
 import { modelsContract } from './models-contract.ts'
+import { pagesContract } from './pages-contract.ts'
 import { pricesContract } from './prices-contract.ts'
 import { toolsContract } from './tools-contract.ts'
 import { tracesContract } from './traces-contract.ts'
@@ -175,6 +176,7 @@ export const contract = {
     setToken: oc.input(url.extend({ token: z.string() })).output(type<void>()),
     hasToken: oc.input(url).output(type<boolean>()),
   },
+  pages: pagesContract,
   wire: wireContract,
 }
 
