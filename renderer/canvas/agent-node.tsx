@@ -3,6 +3,7 @@ import { ArrowRight, CircleAlert, ShieldCheck, TriangleAlert } from 'lucide-reac
 import { memo } from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import { type AgentDoc, agentName, entryOf, modelOf } from '../../agents/domain/team.ts'
+import { shortAddress } from '../pages/page-agent.ts'
 import { useKnownDialect } from '../remote/directory-store.ts'
 import { dialectName, dialectOf } from '../remote/remote-agent.ts'
 import { useRun } from '../run/run-store.ts'
@@ -42,7 +43,7 @@ const AgentCard = memo(function AgentCard({ id, connectable }: { id: string; con
           <div className={styles.name} title={name}>
             {name}
           </div>
-          {agent.url ? <RemoteLine agent={agent} url={agent.url} /> : <ModelLine agent={agent} />}
+          <KindLine agent={agent} />
         </div>
         {agent.approve && (
           <span
@@ -89,6 +90,16 @@ const AgentCard = memo(function AgentCard({ id, connectable }: { id: string; con
     </div>
   )
 })
+
+function KindLine({ agent }: { agent: AgentDoc }) {
+  if (agent.url) return <RemoteLine agent={agent} url={agent.url} />
+  if (!agent.page) return <ModelLine agent={agent} />
+  return (
+    <div className={styles.model} title={agent.page}>
+      web page · {shortAddress(agent.page)}
+    </div>
+  )
+}
 
 function ModelLine({ agent }: { agent: AgentDoc }) {
   const defaultId = useSettings(({ settings }) => settings?.defaultModel?.id)

@@ -3,6 +3,7 @@ import {
   BookmarkPlus,
   BoxSelect,
   ClipboardPaste,
+  Columns3,
   Copy,
   CopyPlus,
   LogIn,
@@ -12,6 +13,7 @@ import {
   Trash2,
   Workflow,
 } from 'lucide-react'
+import { comparedEdges, openComparison, type Subject } from '../compare/compare-store.ts'
 import { saveAgent } from '../palette/saved-agents.ts'
 import { TEMPLATES } from '../palette/templates.ts'
 import { tryAlone } from '../run/composer-store.ts'
@@ -29,9 +31,21 @@ import {
   selectAll,
   switchEdgeKind,
 } from '../team/commands.ts'
+import { useTeam } from '../team/team-store.ts'
 import { MenuItem, MenuSeparator } from '../ui/menu.tsx'
 import { showError } from '../ui/toast.tsx'
 import { MOD } from './use-shortcuts.ts'
+
+function CompareItem({ subject }: { subject: Subject }) {
+  const possible = useTeam(({ doc }) => comparedEdges(doc, subject).length > 0)
+  return (
+    possible && (
+      <MenuItem icon={Columns3} onClick={() => openComparison(subject)}>
+        Compare channels
+      </MenuItem>
+    )
+  )
+}
 
 /** The context menu's items, for whatever is selected. `place` is where it was opened. */
 export function CanvasMenu({ place, onTidy }: { place?: Point; onTidy: () => void }) {
@@ -48,6 +62,7 @@ export function CanvasMenu({ place, onTidy }: { place?: Point; onTidy: () => voi
         <MenuItem icon={ArrowLeftRight} onClick={() => switchEdgeKind(edge)}>
           {edge.via === 'then' ? 'Change to “delegate”' : 'Change to “then”'}
         </MenuItem>
+        {edge.via === 'connection' && <CompareItem subject={{ from: edge.from, to: edge.to }} />}
         {remove}
       </>
     )
@@ -66,6 +81,7 @@ export function CanvasMenu({ place, onTidy }: { place?: Point; onTidy: () => voi
             <MenuItem icon={Play} onClick={() => tryAlone(id)}>
               Try this agent alone
             </MenuItem>
+            <CompareItem subject={{ from: id }} />
             <MenuItem icon={BookmarkPlus} onClick={() => saveAgent(id).catch(showError)}>
               Save to palette
             </MenuItem>

@@ -10,6 +10,8 @@ import { type RunStart, useEnvelopeDots } from './use-envelope-dots.ts'
 interface EdgeLineProps extends EdgeProps {
   via: Via
   note: string
+  /** The name of a channel other than A2A. */
+  tag?: string
   aboveY?: number
   /** The run that `traffic` belongs to. */
   run?: RunStart
@@ -18,7 +20,7 @@ interface EdgeLineProps extends EdgeProps {
 
 /** Draws an edge, with its note and the envelopes that pass along it. */
 export function EdgeLine(props: EdgeLineProps) {
-  const { id, via, note, run, traffic, selected, targetX, targetY } = props
+  const { id, via, note, tag, run, traffic, selected, targetX, targetY } = props
   const dots = useRef<SVGGElement>(null)
   const [path, labelX, labelY] = route(props)
   useEnvelopeDots(dots, path, run, traffic)
@@ -32,16 +34,21 @@ export function EdgeLine(props: EdgeLineProps) {
         d={`M${targetX - 7},${targetY - 4} l7,4 l-7,4${via === 'connection' ? '' : 'z'}`}
       />
       <g ref={dots} className={styles.dots} />
-      {(note || count > 0) && (
+      {(tag || note || count > 0) && (
         <EdgeLabelRenderer>
           <div
             className={`${styles.label} nopan`}
             style={{ transform: `translate(-50%, -50%) translate(${labelX}px, ${labelY}px)` }}
-            title={[note, count > 0 && `${count} envelopes`].filter(Boolean).join(' · ')}
+            title={[tag, note, count > 0 && `${count} envelopes`].filter(Boolean).join(' · ')}
             data-edge={id}
             data-selected={selected}
           >
-            {note && <span className={styles.note}>{note}</span>}
+            {(tag || note) && (
+              <span>
+                {tag && <span className={styles.tag}>{tag}</span>}
+                {note && <span className={styles.note}>{note}</span>}
+              </span>
+            )}
             {count > 0 && <span className={styles.count}>{count}</span>}
           </div>
         </EdgeLabelRenderer>

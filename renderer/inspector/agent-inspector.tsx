@@ -1,23 +1,23 @@
 import { BookmarkPlus, Play, Trash2 } from 'lucide-react'
 import { useShallow } from 'zustand/react/shallow'
 import { agentName, entryOf, type TeamDoc } from '../../agents/domain/team.ts'
+import { LendSection } from '../pages/lend-section.tsx'
+import { PageSection } from '../pages/page-section.tsx'
 import { saveAgent } from '../palette/saved-agents.ts'
 import { tryAlone } from '../run/composer-store.ts'
 import { changeAgent } from '../team/agent-edits.ts'
 import { deleteSelection, makeEntry } from '../team/commands.ts'
 import { DocField } from '../team/doc-field.tsx'
-import { parseNumber } from '../team/fields.ts'
 import { ProblemList } from '../team/problem-list.tsx'
 import { problemsOf, useTeam } from '../team/team-store.ts'
 import { takesTools } from '../tools/tool-commands.ts'
 import { Avatar } from '../ui/avatar.tsx'
 import { Button, IconButton } from '../ui/button.tsx'
 import { showError } from '../ui/toast.tsx'
-import { AGENT_DEFAULTS } from './agent-defaults.ts'
 import { AgentSwitch } from './agent-switch.tsx'
 import { EdgesSection } from './edges-section.tsx'
 import styles from './inspector.module.css'
-import { ModelField } from './model-field.tsx'
+import { MaxOutputField, ModelField } from './model-field.tsx'
 import { OutputSection } from './output-section.tsx'
 import { RemoteSection } from './remote-section.tsx'
 import type { AgentProps } from './section.tsx'
@@ -31,6 +31,7 @@ export function AgentInspector(props: AgentProps) {
   const problems = useTeam(useShallow((state) => problemsOf(state, id)))
   const name = agentName(id, agent)
   const remote = agent.url !== undefined
+  const local = !remote && agent.page === undefined
   const text = (field: 'name' | 'description' | 'instructions') => (team: TeamDoc, typed: string) =>
     changeAgent(team, id, { [field]: typed.trim() ? typed : undefined })
   return (
@@ -73,8 +74,8 @@ export function AgentInspector(props: AgentProps) {
           value={agent.description}
           change={text('description')}
         />
-        {!remote && <ModelField {...props} />}
-        {!remote && agent.model !== 'none' && (
+        {local && <ModelField {...props} />}
+        {local && agent.model !== 'none' && (
           <>
             <DocField
               label="Instructions"
@@ -83,12 +84,7 @@ export function AgentInspector(props: AgentProps) {
               value={agent.instructions}
               change={text('instructions')}
             />
-            <DocField
-              label="Max output tokens"
-              value={agent.maxOutputTokens}
-              placeholder={String(AGENT_DEFAULTS.maxOutputTokens)}
-              change={(team, typed) => changeAgent(team, id, { maxOutputTokens: parseNumber(typed) })}
-            />
+            <MaxOutputField {...props} />
             <AgentSwitch
               {...props}
               field="questions"
@@ -106,11 +102,18 @@ export function AgentInspector(props: AgentProps) {
         {remote && <FeeField {...props} />}
       </div>
       {agent.url !== undefined && <RemoteSection {...props} url={agent.url} />}
+      {agent.page !== undefined && (
+        <>
+          <PageSection {...props} page={agent.page} />
+          <LendSection {...props} />
+        </>
+      )}
       {takesTools(agent) && <ToolsSection {...props} />}
-      {!remote && (agent.model !== 'none' || agent.output) && <OutputSection {...props} />}
-      <EdgesSection {...props} />
-      {!remote && <SkillsSection {...props} />}
+      {local && (agent.model !== 'none' || agent.output) && <OutputSection {...props} />}
+      {agent.page === undefined && <EdgesSection {...props} />}
+      {local && <SkillsSection {...props} />}
       {!remote && <WalletSection {...props} />}
+      {agent.page !== undefined && <EdgesSection {...props} />}
       <ServingSection {...props} />
     </>
   )

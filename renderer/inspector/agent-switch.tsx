@@ -5,7 +5,7 @@ import { AGENT_DEFAULTS, unlessDefault } from './agent-defaults.ts'
 import type { AgentProps } from './section.tsx'
 
 interface AgentSwitchProps extends AgentProps {
-  field: 'questions' | 'approve' | 'callersApprove' | 'expose'
+  field: 'questions' | 'approve' | 'callersApprove' | 'expose' | 'lendModel'
   label: string
   hint: string
 }

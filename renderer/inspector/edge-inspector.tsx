@@ -2,12 +2,14 @@ import { ArrowRight, Trash2 } from 'lucide-react'
 import { agentName, edgeOf, type TeamDoc } from '../../agents/domain/team.ts'
 import type { EdgeRef } from '../shell/selection.ts'
 import { agentOf } from '../team/agent-edits.ts'
+import { hasChannel } from '../team/channels.ts'
 import { deleteSelection, inspectAgent, switchEdgeKind } from '../team/commands.ts'
 import { DocField } from '../team/doc-field.tsx'
 import { changeEdge, type EdgeDoc } from '../team/edge-edits.ts'
 import { Button, IconButton } from '../ui/button.tsx'
 import { Field } from '../ui/field.tsx'
 import { Select } from '../ui/select.tsx'
+import { ChannelField } from './channel-field.tsx'
 import styles from './inspector.module.css'
 import { ThenFields } from './then-fields.tsx'
 
@@ -54,6 +56,7 @@ export function EdgeInspector({ doc, edge, spelt }: { doc: TeamDoc; edge: EdgeRe
           <ThenFields doc={doc} edge={edge} each={each} when={when} />
         )}
       </div>
+      {hasChannel(doc, edge) && <ChannelField doc={doc} edge={edge} />}
     </>
   )
 }

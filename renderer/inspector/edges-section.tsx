@@ -20,8 +20,8 @@ export function EdgesSection({ doc, id: from, agent }: AgentProps) {
   const canAdd = Object.keys(doc.agents ?? {}).length > 1
   return KINDS.map(({ via, title, add, none }) => {
     const edges = new Map(listOf(doc, { via, from }).map((spelt) => [edgeOf(spelt).to, edgeOf(spelt)]))
-    // A remote agent chooses its own helpers.
-    if (agent.url && via === 'connection' && edges.size === 0) return null
+    // A remote agent or a page chooses its own helpers.
+    if ((agent.url || agent.page) && via === 'connection' && edges.size === 0) return null
     const menu = (
       <Menu
         trigger={

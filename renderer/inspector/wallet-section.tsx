@@ -1,4 +1,5 @@
 import { useRef } from 'react'
+import { SITE } from '../../agents/domain/page.ts'
 import type { AgentDoc, TeamDoc } from '../../agents/domain/team.ts'
 import { agentOf, changeAgent } from '../team/agent-edits.ts'
 import { DocField } from '../team/doc-field.tsx'
@@ -86,7 +87,7 @@ export function WalletSection(props: AgentProps) {
           label="Owner"
           hint="Who the ledger bills."
           value={agent.wallet?.owner}
-          placeholder={AGENT_DEFAULTS.wallet.owner}
+          placeholder={agent.page ? SITE : AGENT_DEFAULTS.wallet.owner}
           change={(team, typed) => change(team, { owner: typed.trim() || undefined })}
         />
         <FeeField {...props} />

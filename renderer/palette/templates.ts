@@ -1,4 +1,5 @@
 import {
+  AppWindow,
   ArrowUpRight,
   Bookmark,
   Bot,
@@ -12,6 +13,7 @@ import {
 import type { DirectoryEntry } from '../../agents/domain/remote.ts'
 import type { SavedAgent } from '../../agents/domain/reports.ts'
 import { type AgentDoc, agentName } from '../../agents/domain/team.ts'
+import { showPageDialog } from '../pages/page-dialog.tsx'
 import { removeEntry, showRemoteDialog, useDirectory } from '../remote/directory-store.ts'
 import { remoteAgent } from '../remote/remote-agent.ts'
 import { useSettings } from '../settings/settings-store.ts'
@@ -112,7 +114,16 @@ const REMOTE: Template = {
   add: (place) => showRemoteDialog({ place }),
 }
 
-export const TEMPLATES = [...LOCAL, REMOTE]
+const PAGE: Template = {
+  key: 'page',
+  colorId: 'page',
+  label: 'Web page agent',
+  icon: AppWindow,
+  description: 'A page with WebMCP tools or an agent of its own: give its URL or file',
+  add: showPageDialog,
+}
+
+export const TEMPLATES = [...LOCAL, REMOTE, PAGE]
 
 function outsideTemplate(entry: DirectoryEntry): Template {
   const { id, agent } = remoteAgent(entry)
@@ -142,7 +153,7 @@ export function paletteSections(directory: DirectoryEntry[], saved: SavedAgent[]
   return [
     { title: 'Agents', templates: LOCAL },
     { title: 'Saved agents', templates: saved.map(savedTemplate) },
-    { title: 'Outside', templates: [REMOTE, ...directory.map(outsideTemplate)] },
+    { title: 'Outside', templates: [REMOTE, PAGE, ...directory.map(outsideTemplate)] },
   ]
 }
 

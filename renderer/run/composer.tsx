@@ -7,15 +7,14 @@ import { AttachButton, AttachedFiles, AttachProblems, attachPasted, useFileDrop 
 import { FILE_LIMIT } from '../files/attachment-store.ts'
 import { Chip } from '../files/file-chips.tsx'
 import { isOutside } from '../serving/owner-waits.ts'
-import { openModelDialog, useSettings } from '../settings/settings-store.ts'
-import { showDialog } from '../team/team-session.ts'
+import { useSettings } from '../settings/settings-store.ts'
 import { useTeam } from '../team/team-store.ts'
 import { Button } from '../ui/button.tsx'
 import { showError } from '../ui/toast.tsx'
 import { useAgentName } from './agent-names.ts'
 import styles from './composer.module.css'
 import { aimAtTeam, dismissRefusal, sendPrompt, useComposer } from './composer-store.ts'
-import { Notice } from './notice.tsx'
+import { RefusalNotice } from './refusal-notice.tsx'
 import { showRun, useRun } from './run-store.ts'
 import { submitOnEnter } from './submit-on-enter.ts'
 import { TypicalCost } from './typical-cost.tsx'
@@ -116,21 +115,5 @@ function Refused() {
     [],
   )
   useEffect(() => useSettings.subscribe((now, before) => now.settings !== before.settings && dismissRefusal()), [])
-  if (!refusal) return null
-  const remedy = REMEDIES[refusal.code ?? '']
-  const action = remedy && (
-    <Button size="small" variant="primary" onClick={remedy.apply}>
-      {remedy.label}
-    </Button>
-  )
-  return (
-    <Notice tone={remedy ? 'warn' : 'danger'} action={action}>
-      {refusal.message}
-    </Notice>
-  )
-}
-
-const REMEDIES: Record<string, { label: string; apply: () => void }> = {
-  'no-model': { label: 'Set up a model', apply: () => openModelDialog() },
-  'needs-consent': { label: 'Review', apply: () => showDialog('consent') },
+  return refusal && <RefusalNotice refusal={refusal} />
 }

@@ -28,6 +28,10 @@ export function Outcome({ run }: { run: RunView }) {
   }
 }
 
+export function RunNotes({ run: { notes } }: { run: RunView }) {
+  return notes.length > 0 && <Notice tone="info">{[...new Set(notes.map(({ text }) => text))].join('\n')}</Notice>
+}
+
 export function Interrupted({ runId }: { runId: string }) {
   const { act, busy } = useAction()
   const resume = () => act(() => api.runs.resume({ runId }).catch(showError))

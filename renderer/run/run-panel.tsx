@@ -6,8 +6,7 @@ import { Answer } from './answer.tsx'
 import { Composer } from './composer.tsx'
 import { EarlierTurns } from './earlier-turns.tsx'
 import { LongWords } from './long-words.tsx'
-import { Notice } from './notice.tsx'
-import { Outcome } from './outcome.tsx'
+import { Outcome, RunNotes } from './outcome.tsx'
 import styles from './run-panel.module.css'
 import { keepRun, useRun } from './run-store.ts'
 import { RunWaits } from './run-waits.tsx'
@@ -78,9 +77,7 @@ function Turn({ run, waiting }: { run: RunView; waiting: ReturnType<typeof waiti
       <TaskTree rootTaskId={run.rootTaskId} />
       {waiting.length > 0 && <RunWaits run={run} waiting={waiting} />}
       <Answer run={run} />
-      {run.notes.length > 0 && (
-        <Notice tone="info">{[...new Set(run.notes.map(({ text }) => text))].join('\n')}</Notice>
-      )}
+      <RunNotes run={run} />
       <Outcome run={run} />
     </>
   )

@@ -103,12 +103,17 @@ function TaskRow({ task, open, onToggle }: { task: TaskView; open: boolean; onTo
       )}
       {task.total.calls > 0 && (
         <span className={styles.cost}>
-          <Cost of={task.own} />
-          {task.children.length > 0 && (
+          {task.children.length > 0 ? (
             <>
-              {' own · '}
-              <Cost of={task.total} /> in all
+              <span>
+                <Cost of={task.own} /> own ·
+              </span>{' '}
+              <span>
+                <Cost of={task.total} /> in all
+              </span>
             </>
+          ) : (
+            <Cost of={task.own} />
           )}
         </span>
       )}

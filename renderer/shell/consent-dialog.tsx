@@ -10,9 +10,17 @@ import styles from './consent-dialog.module.css'
 
 /** The gravest first. */
 const KINDS: Record<ConsentItem['kind'], { icon: LucideIcon; title: string; risk: string }> = {
-  command: { icon: Terminal, title: 'Start programs and call their tools', risk: 'They act with your rights.' },
-  module: { icon: FileCode, title: 'Load code', risk: 'It runs with your rights on this computer.' },
-  key: { icon: KeyRound, title: 'Send keys and data', risk: 'Check who gets each.' },
+  command: { icon: Terminal, title: 'Start programs and call tools', risk: 'They can change things in your name.' },
+  module: {
+    icon: FileCode,
+    title: 'Run code',
+    risk: 'A module has your rights on this computer. A page stays in a sandbox.',
+  },
+  key: {
+    icon: KeyRound,
+    title: 'Share keys, data and models',
+    risk: 'Check who gets each. A lent model spends your money.',
+  },
   read: { icon: FileSearch, title: 'Reach files and web pages', risk: 'What an agent reads may be sent to its model.' },
 }
 

@@ -1,4 +1,6 @@
 import { useState } from 'react'
+import { CompareDialog } from '../compare/compare-dialog.tsx'
+import { PageDialog } from '../pages/page-dialog.tsx'
 import { useAction } from '../run/use-action.ts'
 import { createTeam, openTeam, showDialog, useSession } from '../team/team-session.ts'
 import { ToolDialogs } from '../tools/tool-dialogs.tsx'
@@ -40,7 +42,13 @@ export function TeamDialogs() {
     case 'consent':
       return <ConsentDialog />
     case null:
-      return <ToolDialogs />
+      return (
+        <>
+          <ToolDialogs />
+          <CompareDialog />
+          <PageDialog />
+        </>
+      )
   }
 }
 

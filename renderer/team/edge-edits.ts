@@ -45,8 +45,9 @@ export function edgeRefusal(doc: TeamDoc, ref: EdgeRef): string | undefined {
     return ref.via === 'then' ? `${to} already runs after ${from}.` : `${from} can already delegate to ${to}.`
   }
   if (ref.via !== 'then') {
-    if (!agentOf(doc, ref.from)?.url) return undefined
-    return `${from} is remote, and chooses its own helpers. Use a “then” edge to pass its output on.`
+    const { url, page } = agentOf(doc, ref.from) ?? {}
+    if (!url && !page) return undefined
+    return `${from} is ${url ? 'remote' : 'a web page'}, and chooses its own helpers. Use a “then” edge to pass its output on.`
   }
   // A Set's iterator also visits what is added on the way.
   const reached = new Set([ref.to])

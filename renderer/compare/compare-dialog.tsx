@@ -1,0 +1,109 @@
+import { Dialog as Base } from '@base-ui/react/dialog'
+import { Play, Square, X } from 'lucide-react'
+import { CHANNELS } from '../../agents/domain/channel.ts'
+import { formatUsd, usdToNano } from '../../agents/domain/money.ts'
+import { waitingTasks } from '../../agents/domain/run-view.ts'
+import { teamSchema } from '../../agents/domain/team.ts'
+import { useAgentName } from '../run/agent-names.ts'
+import { Notice } from '../run/notice.tsx'
+import { RefusalNotice } from '../run/refusal-notice.tsx'
+import { RunWaits } from '../run/run-waits.tsx'
+import { ignoreRepeatClick } from '../run/wait-card.tsx'
+import { useTeam } from '../team/team-store.ts'
+import { Button, IconButton } from '../ui/button.tsx'
+import frame from '../ui/dialog.module.css'
+import { Field, Textarea } from '../ui/field.tsx'
+import styles from './compare.module.css'
+import {
+  closeComparison,
+  comparedEdges,
+  type Subject,
+  startComparison,
+  stopComparison,
+  unendedRun,
+  useComparison,
+} from './compare-store.ts'
+import { CompareTable } from './compare-table.tsx'
+
+const DEFAULT_CAP = teamSchema.shape.limits.parse({}).runCost
+
+export function CompareDialog() {
+  const subject = useComparison(({ open, subject }) => (open ? subject : undefined))
+  return subject && <Compare subject={subject} />
+}
+
+// The usual Dialog is one form, and the cards for waits are forms, which cannot be nested.
+function Compare({ subject }: { subject: Subject }) {
+  const doc = useTeam((state) => state.doc)
+  const { prompt, runs, series, failure } = useComparison()
+  const edges = comparedEdges(doc, subject)
+  const from = useAgentName(subject.from)
+  const first = useAgentName(edges[0]?.to ?? '')
+  const to = edges.length === 1 ? first : 'each agent'
+  const current = unendedRun({ runs })
+  const busy = series !== undefined || current !== undefined
+  const waiting = current ? waitingTasks(current) : []
+  const capNano = usdToNano(doc?.limits?.runCost ?? DEFAULT_CAP)
+  const started = Object.keys(runs).length > 0
+  return (
+    <Base.Root open disablePointerDismissal onOpenChange={(open) => open || closeComparison()}>
+      <Base.Portal>
+        <Base.Backdrop className={frame.backdrop} />
+        <Base.Popup className={`${frame.popup} ${styles.popup}`}>
+          <div className={frame.form}>
+            <div className={frame.head}>
+              <Base.Title className={frame.title}>Compare channels</Base.Title>
+              <Base.Description className={frame.description}>
+                {from} gets your prompt three times, each in a new conversation, and reaches{' '}
+                {edges.length === 1 ? to : `its ${edges.length} local or page agents`} a different way each time.
+              </Base.Description>
+            </div>
+            <div className={frame.body}>
+              <Field label="Prompt">
+                <Textarea
+                  className={styles.prompt}
+                  placeholder={`Something that ${from} needs help with`}
+                  readOnly={busy}
+                  value={prompt}
+                  onChange={({ target }) => useComparison.setState({ prompt: target.value })}
+                />
+              </Field>
+              {!busy && (
+                <Notice tone="warn">
+                  Tools really run each time: what the prompt adds, sends or deletes may be done three times, and each
+                  run finds what the last one left.
+                </Notice>
+              )}
+              {failure && <RefusalNotice refusal={failure} onRemedy={closeComparison} />}
+              {current && waiting.length > 0 && <RunWaits run={current} waiting={waiting} />}
+              <CompareTable edges={edges} from={from} to={to} />
+            </div>
+            <div className={frame.foot} onClickCapture={ignoreRepeatClick}>
+              <p className={styles.cap}>
+                Cap <strong>{formatUsd(capNano)}</strong> for each run,{' '}
+                <strong>{formatUsd(capNano * CHANNELS.length)}</strong> in all.
+                {busy ? ' If you close this, the current run goes on and no other starts.' : ''}
+                {started && !busy ? ' Time leaves out waits, and ≈ marks an estimate.' : ''}
+              </p>
+              {busy ? (
+                <Button variant="danger" icon={Square} onClick={stopComparison}>
+                  Stop
+                </Button>
+              ) : (
+                <Button
+                  variant="primary"
+                  icon={Play}
+                  disabled={!prompt.trim() || edges.length === 0}
+                  onClick={startComparison}
+                >
+                  {started ? 'Run all three again' : 'Run all three'}
+                </Button>
+              )}
+            </div>
+          </div>
+          <Base.Close render={<IconButton icon={X} label="Close" className={frame.close} />} />
+        </Base.Popup>
+      </Base.Portal>
+    </Base.Root>
+  )
+}

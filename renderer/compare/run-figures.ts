@@ -1,0 +1,18 @@
+import type { RunView } from '../../agents/domain/run-view.ts'
+
+/** The step in which an MCP server is asked what it has, which calls none of its tools. */
+const LISTING = 'List the operations'
+
+export function countSteps(run: RunView, ...kinds: string[]): number {
+  return Object.values(run.tasks).reduce(
+    (sum, { steps }) => sum + steps.filter(({ kind, detail }) => kinds.includes(kind) && detail !== LISTING).length,
+    0,
+  )
+}
+
+/** From its start to its end, or to its last sign of work, less the time in which all of it waited. */
+export function workingMs({ startedAt, endedAt, activeAt, halts }: RunView): number {
+  const end = endedAt ?? activeAt
+  const haltedMs = halts.reduce((sum, { from, to = end }) => sum + Math.max(0, Math.min(to, end) - from), 0)
+  return end - startedAt - haltedMs
+}
