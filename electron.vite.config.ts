@@ -39,8 +39,8 @@ export default defineConfig({
     build: {
       outDir: resolve(outDir, 'preload'),
       rolldownOptions: {
-        input: source('preload/preload.ts'),
-        // A sandboxed preload cannot be an ES module.
+        input: { preload: source('preload/preload.ts'), page: source('preload/page.ts') },
+        // A sandboxed preload cannot be an ES module. Nor can it load a chunk, so these two must share no code.
         output: { format: 'cjs', entryFileNames: '[name].cjs' },
       },
     },

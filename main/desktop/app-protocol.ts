@@ -2,13 +2,15 @@ import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { net, protocol } from 'electron'
 import { RENDERER_HEADERS, rendererDir } from '../server/renderer-files.ts'
+import { PAGE_SCHEME } from './page-files.ts'
 
 export const APP_URL = 'app://switchboard/'
 
 /** A scheme of our own gives the page a true origin. Under file:, `'self'` would mean every file on the disk. */
-export function registerAppScheme(): void {
+export function registerSchemes(): void {
   protocol.registerSchemesAsPrivileged([
     { scheme: 'app', privileges: { standard: true, secure: true, codeCache: true } },
+    { scheme: PAGE_SCHEME, privileges: { standard: true, secure: true, supportFetchAPI: true } },
   ])
 }
 

@@ -7,11 +7,12 @@ import { messageOf, Refusal } from '../../agents/domain/refusal.ts'
 import { defaultDataDir, openWorkbench } from '../open-workbench.ts'
 import { createRouter } from '../rpc/router.ts'
 import { Serving } from '../server/serving.ts'
-import { registerAppScheme, serveRenderer } from './app-protocol.ts'
+import { registerSchemes, serveRenderer } from './app-protocol.ts'
 import { pick } from './dialogs.ts'
 import { systemKeychain } from './keychain.ts'
 import { buildMenu } from './menu.ts'
 import { announceInbox } from './notifications.ts'
+import { hostPages } from './page-host.ts'
 import { quitWithWindow } from './quit.ts'
 import { REPORTED_FAILURE } from './runtime.ts'
 import { openWindow } from './window.ts'
@@ -47,7 +48,7 @@ async function start(): Promise<void> {
   keepUserDataIn(dataDir)
   // The lock lies in userData, so each data folder has its own.
   if (!app.requestSingleInstanceLock({ team })) return app.exit()
-  registerAppScheme()
+  registerSchemes()
   await app.whenReady()
 
   const workbench = openWorkbench({ dataDir, keychain: systemKeychain() })
@@ -56,6 +57,8 @@ async function start(): Promise<void> {
   const serving = new Serving(workbench)
   quitWithWindow(window, workbench, serving)
   announceInbox(window, workbench.inbox)
+  const teamFiles = () => workbench.teams.list().map(({ path }) => path)
+  workbench.pages.host = hostPages(window, () => [dataDir, app.getPath('userData'), ...teamFiles()])
 
   let startPath = team
   window.webContents.ipc.on('switchboard:port', ({ ports: [port] }) => {

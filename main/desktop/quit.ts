@@ -1,4 +1,4 @@
-import { app, type BrowserWindow } from 'electron'
+import { app, type BrowserWindow, type Event } from 'electron'
 import type { Workbench } from '../../agents/workbench.ts'
 import type { Serving } from '../server/serving.ts'
 import { confirmQuit } from './dialogs.ts'
@@ -9,15 +9,18 @@ export function quitWithWindow(window: BrowserWindow, workbench: Workbench, serv
   let agreed = false
   let asking = false
 
-  window.on('close', async (event) => {
-    if (agreed || !workbench.busy) return
+  async function askFirst(event: Event): Promise<void> {
+    if (agreed || window.isDestroyed() || !workbench.busy) return
     event.preventDefault()
     if (asking) return
     asking = true
     agreed = await confirmQuit(window)
     asking = false
     if (agreed) app.quit()
-  })
+  }
+  window.on('close', askFirst)
+  // Quitting closes the pages' windows too, which would fail their tasks before the user has answered.
+  app.on('before-quit', askFirst)
 
   // Whoever sends a signal is not at the window to answer a question.
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
