@@ -9,6 +9,7 @@ import { Notice } from '../run/notice.tsx'
 import { RefusalNotice } from '../run/refusal-notice.tsx'
 import { RunWaits } from '../run/run-waits.tsx'
 import { ignoreRepeatClick } from '../run/wait-card.tsx'
+import { clip } from '../run/wording.ts'
 import { useTeam } from '../team/team-store.ts'
 import { Button, IconButton } from '../ui/button.tsx'
 import frame from '../ui/dialog.module.css'
@@ -44,7 +45,7 @@ function Compare({ subject }: { subject: Subject }) {
   const busy = series !== undefined || current !== undefined
   const waiting = current ? waitingTasks(current) : []
   const capNano = usdToNano(doc?.limits?.runCost ?? DEFAULT_CAP)
-  const started = Object.keys(runs).length > 0
+  const ranPrompt = Object.values(runs)[0]?.prompt
   return (
     <Base.Root open disablePointerDismissal onOpenChange={(open) => open || closeComparison()}>
       <Base.Portal>
@@ -59,7 +60,14 @@ function Compare({ subject }: { subject: Subject }) {
               </Base.Description>
             </div>
             <div className={frame.body}>
-              <Field label="Prompt">
+              <Field
+                label="Prompt"
+                hint={
+                  ranPrompt !== undefined &&
+                  ranPrompt.trim() !== prompt.trim() &&
+                  `The table is still for “${clip(ranPrompt, 120)}”.`
+                }
+              >
                 <Textarea
                   className={styles.prompt}
                   placeholder={`Something that ${from} needs help with`}
@@ -83,22 +91,20 @@ function Compare({ subject }: { subject: Subject }) {
                 Cap <strong>{formatUsd(capNano)}</strong> for each run,{' '}
                 <strong>{formatUsd(capNano * CHANNELS.length)}</strong> in all.
                 {busy ? ' If you close this, the current run goes on and no other starts.' : ''}
-                {started && !busy ? ' Time leaves out waits, and ≈ marks an estimate.' : ''}
+                {ranPrompt && !busy ? ' Time leaves out waits, and ≈ marks an estimate.' : ''}
               </p>
-              {busy ? (
-                <Button variant="danger" icon={Square} onClick={stopComparison}>
-                  Stop
-                </Button>
-              ) : (
-                <Button
-                  variant="primary"
-                  icon={Play}
-                  disabled={!prompt.trim() || edges.length === 0}
-                  onClick={startComparison}
-                >
-                  {started ? 'Run all three again' : 'Run all three'}
-                </Button>
-              )}
+              {/* Two buttons, so that a click meant for Stop cannot start three more runs. */}
+              <Button variant="danger" icon={Square} disabled={!busy} onClick={stopComparison}>
+                Stop
+              </Button>
+              <Button
+                variant="primary"
+                icon={Play}
+                disabled={busy || !prompt.trim() || edges.length === 0}
+                onClick={startComparison}
+              >
+                Run all three
+              </Button>
             </div>
           </div>
           <Base.Close render={<IconButton icon={X} label="Close" className={frame.close} />} />

@@ -62,7 +62,7 @@ export function CompareTable({ edges, from, to }: { edges: EdgeRef[]; from: stri
       <table className={styles.table} aria-label="Comparison">
         <thead>
           <tr>
-            <td />
+            <td>Channel</td>
             {CHANNELS.map((channel) => (
               <th key={channel} scope="col">
                 <div className={styles.channel}>

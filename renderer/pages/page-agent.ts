@@ -3,7 +3,7 @@ import { Refusal } from '../../agents/domain/refusal.ts'
 import { keylessAddress } from '../../agents/domain/schema-fields.ts'
 import { readAddress } from '../remote/remote-agent.ts'
 
-const IS_HOST = /^(localhost|[\d.]+|\[::1\])([:/]|$)|^[\w-]+(\.[\w-]+)*\.(?!x?html?([/?#]|$))[a-z]{2,}([:/]|$)/i
+const IS_HOST = /^(localhost|\d+(\.\d+){3}|\[::1\])([:/]|$)|^[\w-]+(\.[\w-]+)*\.(?!x?html?([/?#]|$))[a-z]{2,}([:/]|$)/i
 // One letter before the colon is a Windows drive.
 const HAS_SCHEME = /^[a-z][a-z\d+.-]+:/i
 

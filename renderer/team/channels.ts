@@ -14,9 +14,9 @@ export const CHANNEL_NAMES: Record<Channel, string> = {
 /** Who thinks and who pays. */
 export function channelMeaning(channel: Channel, from: string, to: string): string {
   return {
-    a2a: `${to} thinks and pays, remembers, and may ask back.`,
+    a2a: `${to} thinks and pays, and may ask back.`,
     'agent-tool': `${to} thinks and pays, one call at a time.`,
-    tools: `${from} thinks and pays, using the tools of ${to}.`,
+    tools: `${from} thinks and pays, with ${to}’s tools.`,
   }[channel]
 }
 
