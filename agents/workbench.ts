@@ -5,6 +5,7 @@ import { Inbox } from './inbox.ts'
 import { Ledger } from './ledger/ledger.ts'
 import { Reports } from './ledger/reports.ts'
 import { Meter } from './models/meter.ts'
+import { Lender } from './pages/lender.ts'
 import { Pages } from './pages/pages.ts'
 import { Prices } from './prices/prices.ts'
 import { Remotes } from './remote/remotes.ts'
@@ -22,12 +23,12 @@ import { Wire } from './store/wire.ts'
 import { Exchange } from './tasks/exchange.ts'
 import { Lifecycle } from './tasks/lifecycle.ts'
 import { RunTable } from './tasks/run-table.ts'
-import { TaskTable } from './tasks/task-table.ts'
+import { type TaskRecord, TaskTable } from './tasks/task-table.ts'
 import { TeamLibrary } from './teams/team-library.ts'
 import { TeamVersions } from './teams/team-versions.ts'
 import { Tools } from './tools/tools.ts'
 import { Traces } from './traces/traces.ts'
-import { work } from './work/work.ts'
+import { resolveModel, work } from './work/work.ts'
 
 export interface WorkbenchOptions {
   dataDir: string
@@ -91,9 +92,15 @@ export class Workbench {
     const remotes = new Remotes({ store, journal, ledger, secrets })
     const tools = new Tools({ store, journal, ledger, secrets, files, skills, env })
     const records = { store, journal, settings, files, ledger, reports, tasks, runs, teams, versions, callers }
-    const pages = new Pages()
+    const lender = new Lender(meter, ({ run, task }) => resolveModel(run.loaded, task.agent, settings))
+    const wake = ({ taskId, runId }: TaskRecord) =>
+      store.write(() => {
+        tasks.signal(taskId, 'wake')
+        exchange.resume(runId)
+      })
+    const pages: Pages = new Pages({ journal, files, lender, wake })
     const parts = { ...records, pages, lifecycle, lock, meter, skills, tools, remotes }
-    const exchange = new Exchange(parts, (activation) => work(parts, activation))
+    const exchange: Exchange = new Exchange(parts, (activation) => work(parts, activation))
 
     this.dataDir = dataDir
     this.store = store
@@ -133,7 +140,8 @@ export class Workbench {
 
   async #shutDown(): Promise<void> {
     await this.reception.courier.stop()
-    await this.#exchange.close()
+    // Work is dropped at once, so it is left interrupted and does not fail with its pages.
+    await Promise.all([this.#exchange.close(), this.pages.close()])
     await this.traces.close()
     await Promise.all([this.remotes.close(), this.tools.close(), this.builtin.close()])
     this.#skills.close()

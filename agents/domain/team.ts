@@ -69,7 +69,12 @@ const agentFields = z.strictObject({
     .strictObject({
       budget: usd.default(10),
       period: z.enum(['day', 'month', 'total']).default('month'),
-      owner: z.string().min(1).optional().describe('Omitted: "me", or "site" for a page'),
+      owner: z
+        .string()
+        .min(1)
+        .optional()
+        .transform((owner) => owner ?? '')
+        .describe('Omitted: "me", or "site" for a page'),
     })
     .prefault({}),
   fee: usd.default(0).describe('Dollars charged to the sending agent for each completed task'),
@@ -102,9 +107,10 @@ const agentFields = z.strictObject({
   position: z.tuple([z.number(), z.number()]).optional(),
 })
 
-export const agentSchema = agentFields.transform((agent) => ({
+/** The wallet's owner is filled in last, since its default depends on `page`. */
+export const agentSchema = agentFields.overwrite((agent) => ({
   ...agent,
-  wallet: { ...agent.wallet, owner: agent.wallet.owner ?? (agent.page ? SITE : 'me') },
+  wallet: { ...agent.wallet, owner: agent.wallet.owner || (agent.page ? SITE : 'me') },
 }))
 
 export const teamSchema = z.strictObject({

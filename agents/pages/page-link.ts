@@ -35,6 +35,7 @@ export interface PageLink {
 export const PAGE_LIMITS = {
   messageChars: 4_000_000,
   tools: 200,
+  schemaChars: 50_000,
   messagesPerSecond: 5000,
   charsPerSecond: 20_000_000,
 }
@@ -78,7 +79,12 @@ const jsonObject = z.record(z.string(), json)
 const pageTool = z.object({
   name: z.string().min(1).max(128),
   description: z.string().default(''),
-  inputSchema: jsonObject.nullish(),
+  inputSchema: jsonObject
+    .refine(
+      (schema) => JSON.stringify(schema).length <= PAGE_LIMITS.schemaChars,
+      `longer than ${PAGE_LIMITS.schemaChars} characters`,
+    )
+    .nullish(),
   annotations: z.object({ readOnlyHint: z.boolean().optional() }).nullish(),
 })
 

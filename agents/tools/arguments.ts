@@ -6,10 +6,17 @@ import { fillTemplate, valueAt } from '../skills/fill-template.ts'
 import type { Operation } from './operation.ts'
 
 const MAX_VALIDATORS = 500
+const MATCH_ALL = Object.assign(() => ({ test: () => true }), { code: '' })
 
 /** Checks arguments against their operation's JSON Schema. */
 export class ArgumentChecker {
   readonly #validators = new Map<string, ValidateFunction | undefined>()
+  readonly #patterns: boolean
+
+  /** `patterns: false` runs no regular expression of a schema, since one from a stranger could take for ever. */
+  constructor({ patterns = true } = {}) {
+    this.#patterns = patterns
+  }
 
   /** `fromWords`: the values were typed into a pattern, so "3" may stand for 3, and one item for a list. */
   async check({ name, parameters }: Operation, given: unknown, fromWords = false): Promise<JsonObject> {
@@ -40,10 +47,12 @@ export class ArgumentChecker {
     } as const
     if (this.#validators.size >= MAX_VALIDATORS) this.#validators.clear()
     try {
-      const ajv = new Ajv2020({ ...lenient, allErrors: true, coerceTypes: fromWords && 'array' })
+      const code = this.#patterns ? {} : { regExp: MATCH_ALL }
+      const ajv = new Ajv2020({ ...lenient, code, allErrors: true, coerceTypes: fromWords && 'array' })
+      if (!this.#patterns) ajv.removeKeyword('patternProperties')
       this.#validators.set(key, ajv.compile(parameters))
     } catch {
-      // A schema that cannot be compiled is an MCP server's, which checks its own input.
+      // A schema that cannot be compiled is an MCP server's or a page's, which checks its own input.
       this.#validators.set(key, undefined)
     }
     return this.#validators.get(key)

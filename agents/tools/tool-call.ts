@@ -10,8 +10,8 @@ const MAX_CHARS = { model: 40_000, skill: 1_000_000 }
 
 export interface Target {
   id: string
-  spec: ToolConfig
-  connector: Connector
+  spec: Pick<ToolConfig, 'permissions' | 'timeoutSeconds'>
+  connector: Pick<Connector, 'screen' | 'prepare' | 'call'>
   operation: Operation
 }
 

@@ -125,7 +125,7 @@ export class Tools {
     await Promise.all([this.#servers.close(), this.#web.close()])
   }
 
-  #forModel(activation: Activation, target: Target, name: string): Tool {
+  #forModel(activation: Activation, target: Target & { spec: ToolConfig }, name: string): Tool {
     const { description, parameters } = target.operation
     const origin = target.spec.kind === 'mcp' ? `The MCP server "${target.id}" describes it: ` : ''
     return {

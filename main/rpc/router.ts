@@ -12,6 +12,7 @@ import type { Host } from './host.ts'
 import { inboxRouter } from './inbox-router.ts'
 import { ledgerRouter } from './ledger-router.ts'
 import { modelsRouter } from './models-router.ts'
+import { pagesRouter } from './pages-router.ts'
 import { pricesRouter } from './prices-router.ts'
 import { servingRouter } from './serving-router.ts'
 import { toolsRouter } from './tools-router.ts'
@@ -139,6 +140,7 @@ export function createRouter(workbench: Workbench, host: Host) {
     },
     serving: servingRouter(host.serving),
     directory: directoryRouter(workbench),
+    pages: pagesRouter(workbench),
     wire: wireRouter(workbench),
   })
 }
