@@ -29,6 +29,12 @@ async function billsOf(runIds: string[]): Promise<Record<string, LedgerPage>> {
   return Object.fromEntries(await Promise.all(runIds.map(bill)))
 }
 
+/** A call that was cut short is no step, though it may have been billed. */
+function callsIn(run: RunView, ...kinds: string[]): string {
+  const cutShort = run.state === 'canceled' || run.state === 'failed'
+  return `${formatCount(countSteps(run, ...kinds))}${cutShort ? ' finished' : ''}`
+}
+
 function openRun(runId: string): void {
   closeComparison()
   showRun(runId)
@@ -80,8 +86,8 @@ export function CompareTable({ edges, from, to }: { edges: EdgeRef[]; from: stri
         </thead>
         {started && (
           <tbody>
-            {row('Model calls', (run) => formatCount(countSteps(run, 'model')))}
-            {row('Tool calls', (run) => formatCount(countSteps(run, 'tool', 'skill')))}
+            {row('Model calls', (run) => callsIn(run, 'model'))}
+            {row('Tool calls', (run) => callsIn(run, 'tool', 'skill'))}
             {row('Tasks', (run) => formatCount(Object.keys(run.tasks).length))}
             {row('Working time', (run) => formatDuration(workingMs(run)))}
             {owners.map((owner) =>

@@ -15,7 +15,7 @@ import { Button } from '../ui/button.tsx'
 import { Field, Input } from '../ui/field.tsx'
 import { StateLabel } from '../ui/state.tsx'
 import { DesktopOnly, useIsDesktop } from './desktop-only.tsx'
-import { readPage } from './page-agent.ts'
+import { movePage, readPage } from './page-agent.ts'
 import { ADDRESS_HINT } from './page-dialog.tsx'
 import styles from './pages.module.css'
 import { usePageStatus } from './use-page-status.ts'
@@ -84,6 +84,9 @@ export function PageSection({ id, agent, page }: AgentProps & { page: string }) 
                   )
                 }
               />
+              <p className={styles.quiet}>
+                These bind your agents’ calls. The page’s own agent can do whatever the page can.
+              </p>
             </div>
           ) : (
             <p className={styles.quiet}>Show the page to see its tools and its card.</p>
@@ -99,10 +102,13 @@ export function PageSection({ id, agent, page }: AgentProps & { page: string }) 
 function AddressField({ id, page }: { id: string; page: string }) {
   const [typed, setTyped] = useState(page)
   const { act, failure } = useAction()
-  const save = () =>
-    act(async () => typed === page || editTeam((team) => changeAgent(team, id, { page: readPage(typed) })))
+  const save = () => act(async () => typed === page || editTeam((team) => movePage(team, id, readPage(typed))))
   return (
-    <Field label="Address" hint={ADDRESS_HINT} error={failure && `${failure.message} Not saved.`}>
+    <Field
+      label="Address"
+      hint={`${ADDRESS_HINT} A new one loses its lent model and allowed tools.`}
+      error={failure && `${failure.message} Not saved.`}
+    >
       <Input
         value={typed}
         onChange={({ target }) => setTyped(target.value)}
