@@ -113,6 +113,12 @@ function pageItems(team: Team, id: string, agent: Agent, path: string): ConsentI
   return [...items, { kind: 'key', text: `Lend ${lent} to ${page}, for up to ${most} from the wallet of "${id}"` }]
 }
 
+/** Whether two items lend a model to the same agent's page, on whatever terms. */
+export function isSameLoan(one: string, other: string): boolean {
+  const borrower = (text: string) => /^Lend .* from the wallet of "([\w-]+)"$/.exec(text)?.[1]
+  return borrower(one) !== undefined && borrower(one) === borrower(other)
+}
+
 function targetOf(file: string, teamPath: string): string {
   return realPath(resolve(dirname(teamPath), file))
 }

@@ -11,7 +11,7 @@ import {
   type TeamListing,
 } from '../domain/team-file.ts'
 import type { Store } from '../store/store.ts'
-import { consentItems } from './consent-items.ts'
+import { consentItems, isSameLoan } from './consent-items.ts'
 import { readTeamFile } from './read-team.ts'
 import { writeTeamFile } from './write-team.ts'
 
@@ -77,13 +77,16 @@ export class TeamLibrary {
   /** What the user enters in the window has their consent; what the file wanted before still needs it. */
   save(path: string, doc: TeamDoc, revision: string): TeamFile {
     const before = this.#read(path)
-    this.#present(before)
+    const pending = this.#present(before).consent
     // Renaming must not move the team's costs, so an id that came from the old name is written down.
     const id = doc.id ?? (before.doc && teamId(before.doc) !== teamId(doc) ? teamId(before.doc) : undefined)
     writeTeamFile(before.path, id === undefined ? doc : { ...doc, id }, revision)
     const after = this.#read(path)
     this.#savedRevisions.set(after.path, after.revision)
-    this.#agree(after, (text) => !this.#foundInFiles.has(`${after.path}\n${text}`))
+    // To change the budget or the model of a loan is not to agree to it.
+    const wasWanted = (text: string) =>
+      this.#foundInFiles.has(`${after.path}\n${text}`) || pending.some((item) => isSameLoan(item.text, text))
+    this.#agree(after, (text) => !wasWanted(text))
     this.#store.write(() => this.#store.sql('update team_files set name = ? where path = ?').run(doc.name, after.path))
     return this.#present(after)
   }

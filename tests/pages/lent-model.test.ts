@@ -23,6 +23,14 @@ test('opening, allowing and lending each need consent, and a larger budget needs
   expect(() => teams.load(desk.path)).toThrow('up to $100')
 })
 
+test('editing the budget in the window is no consent to a loan that the file wanted', async () => {
+  const { desk } = await openBoard()
+  const { doc, revision } = desk.workbench.teams.read(desk.path)
+  doc.agents.board.wallet = { budget: 1 }
+  const { consent } = desk.workbench.teams.save(desk.path, doc, revision)
+  expect(consent.at(-1).text).toMatch(/^Lend .* up to \$1 a month/)
+})
+
 test('without lendModel a page spends nothing', async () => {
   const { desk, askBoard } = await openBoard({ board: { lendModel: undefined } })
   expect((await askBoard()).root.statusText).toContain('No model is lent')
