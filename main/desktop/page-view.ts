@@ -58,7 +58,7 @@ export class PageView {
     })
     contents.on('did-finish-load', () => this.#loaded())
     contents.on('did-fail-load', (_event, code, description, _url, isMainFrame) => {
-      if (isMainFrame && code !== ABORTED) this.#fail(`The page could not be loaded (${description}).`)
+      if (isMainFrame && code !== ABORTED) this.#fail(`Loading failed (${description}).`)
     })
     contents.on('render-process-gone', (_event, { reason }) => this.#fail(`The page crashed (${reason}).`))
     contents.ipc.on('page:is-bridged', (event) => {
@@ -101,7 +101,7 @@ export class PageView {
     } else if (!this.#loading) {
       this.#end(url === this.#shown ? 'The page was reloaded.' : 'The page navigated away.')
     } else if (status >= 400) {
-      this.#fail(`The page could not be loaded (status ${status}). Check its address.`)
+      this.#fail(`Loading failed (status ${status}). Check the address.`)
     } else {
       this.#link = new DocumentLink(this.window)
       this.#link.onGone((reason) => this.#end(reason))
