@@ -38,6 +38,7 @@ async function viewOf(app: App): Promise<Page> {
 /** Serves the test pages on an origin of its own. */
 async function startSite(): Promise<string> {
   const server = createServer(({ url }, response) => {
+    if (url.startsWith('/go/')) return response.writeHead(302, { location: url.slice(4) }).end()
     if (url === '/shop.js' || url === '/shop.html') return response.end(readFileSync(join(PAGES, url)))
     response.writeHead(url === '/blank' ? 200 : 404, { 'content-type': 'text/html' }).end('<h1>Elsewhere</h1>')
   })
@@ -189,11 +190,18 @@ test('a plain WebMCP page works as it is, and each way of losing it is named', a
   await app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.fromId(3).webContents.forcefullyCrashRenderer())
   await expectFailure('The page crashed')
 
-  file.write(shopTeam(model, `${site}/missing.html`))
-  await button(page, 'Review').click()
-  await agree(page).click()
-  await send(page, 'wait')
-  await expect(page.getByRole('tabpanel', { name: 'Run' })).toContainText('Loading failed (status 404)')
+  for (const [address, reason] of [
+    [`${site}/missing.html`, 'Loading failed (status 404)'],
+    [`${site}/go/${elsewhere}/shop.html`, `navigated away, to ${elsewhere}. Sign in there`],
+  ]) {
+    file.write(shopTeam(model, address))
+    await button(page, 'Review').click()
+    await agree(page).click()
+    await expect(page.getByRole('dialog')).toBeHidden()
+    await send(page, 'wait')
+    await expect(page.getByRole('tabpanel', { name: 'Run' })).toContainText(reason)
+    await expect(taskRows(page, 'Completed', 'Visitor')).toBeVisible()
+  }
 })
 
 test('a page reaches nothing but its folder and the bridge, and spends nothing unless a model is lent', async ({
