@@ -23,7 +23,7 @@ import { Wire } from './store/wire.ts'
 import { Exchange } from './tasks/exchange.ts'
 import { Lifecycle } from './tasks/lifecycle.ts'
 import { RunTable } from './tasks/run-table.ts'
-import { type TaskRecord, TaskTable } from './tasks/task-table.ts'
+import { TaskTable } from './tasks/task-table.ts'
 import { TeamLibrary } from './teams/team-library.ts'
 import { TeamVersions } from './teams/team-versions.ts'
 import { Tools } from './tools/tools.ts'
@@ -93,12 +93,7 @@ export class Workbench {
     const tools = new Tools({ store, journal, ledger, secrets, files, skills, env })
     const records = { store, journal, settings, files, ledger, reports, tasks, runs, teams, versions, callers }
     const lender = new Lender(meter, ({ run, task }) => resolveModel(run.loaded, task.agent, settings))
-    const wake = ({ taskId, runId }: TaskRecord) =>
-      store.write(() => {
-        tasks.signal(taskId, 'wake')
-        exchange.resume(runId)
-      })
-    const pages: Pages = new Pages({ journal, files, lender, wake })
+    const pages: Pages = new Pages({ journal, files, lender, wake: (task) => exchange.wake(task) })
     const parts = { ...records, pages, lifecycle, lock, meter, skills, tools, remotes }
     const exchange: Exchange = new Exchange(parts, (activation) => work(parts, activation))
 

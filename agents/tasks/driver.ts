@@ -47,8 +47,8 @@ export class Driver implements Runtime {
   /** The one door into an agent, for a person's prompt and an agent's delegation alike. */
   open(run: ActiveRun, task: NewTask): void {
     const { teamId, caller } = run.record
-    const outside =
-      callerNameOf(task.senders[0]) !== undefined || agentIn(run.loaded.team, task.agent).url !== undefined
+    const { url, page } = agentIn(run.loaded.team, task.agent)
+    const outside = (callerNameOf(task.senders[0]) ?? url ?? page) !== undefined
     this.store.write(() => this.#activate(run, this.lifecycle.open({ ...task, teamId, caller, outside }), true))
   }
 

@@ -80,6 +80,16 @@ export class Exchange {
     })
   }
 
+  /** Has a paused task look again at what it waits for. */
+  wake({ taskId, runId }: TaskRecord): void {
+    const { store, tasks } = this.#parts
+    store.write(() => {
+      if (!isPaused(tasks.stateOf(taskId))) return
+      tasks.signal(taskId, 'wake')
+      this.#ownership.takeUp(runId)
+    })
+  }
+
   /** Tries again whatever was cut off, or lacked funds or a key. Questions and approvals go on waiting. */
   resume(runId: string, capNano?: number): void {
     const { store, runs, tasks } = this.#parts
