@@ -15,6 +15,8 @@ export interface Offering {
   hasAgentTool: boolean
   /** Where it speaks A2A: what its card says that it does. */
   card?: string
+  /** It could not be opened. */
+  isDown?: boolean
 }
 
 const isAgentTool = ({ name }: Operation) => name === AGENT_TOOL

@@ -152,7 +152,7 @@ export class Tools {
     const { permissions = {} } = spec
     const isOff = permissions[OTHERS] === 'off' && Object.values(permissions).every((value) => value === 'off')
     if (isOff) return { id, spec, connector, operations: [], failed: undefined }
-    const what = { kind: 'tool', label: id, detail: 'List the operations' } as const
+    const what = { kind: 'mark', label: id } as const
     const listing = spec.kind === 'mcp' ? activation.step(`tools/${id}`, what, () => activation.attempt(list)) : list()
     return { id, spec, connector, ...(await listing) }
   }

@@ -94,9 +94,10 @@ function agentReach(activation: Activation, connection: Connection, cards: Remot
 }
 
 /** A page is reached in the way asked for if it can be, and else in every way that it has. */
-function pageReach({ to, channel = 'a2a' }: Connection, { operations, hasAgentTool, card }: Offering): Reach {
+function pageReach({ to, channel = 'a2a' }: Connection, { operations, hasAgentTool, card, isDown }: Offering): Reach {
   const ask = card ? [quote(to, card)] : []
   const raw = operations.map((operation) => ({ ...operation, description: quote(to, operation.description) }))
+  if (isDown) return { ask, raw }
   if (channel === 'tools') return { raw }
   if (channel === 'a2a' ? card !== undefined : hasAgentTool) return { ask, raw: [] }
   return { ask: hasAgentTool || card !== undefined ? ask : undefined, raw }
@@ -113,7 +114,7 @@ function offeringOf(pages: Pages, activation: Activation, agent: string, key: st
         `page/${agent}`,
         `${agentName(agent, activation.agentOf(agent))} cannot be reached. ${error.message}`,
       )
-      return { operations: [], hasAgentTool: true }
+      return { operations: [], hasAgentTool: false, isDown: true }
     }
   })
 }

@@ -1,11 +1,8 @@
 import type { RunView } from '../../agents/domain/run-view.ts'
 
-/** The step in which an MCP server is asked what it has, which calls none of its tools. */
-const LISTING = 'List the operations'
-
 export function countSteps(run: RunView, ...kinds: string[]): number {
   return Object.values(run.tasks).reduce(
-    (sum, { steps }) => sum + steps.filter(({ kind, detail }) => kinds.includes(kind) && detail !== LISTING).length,
+    (sum, { steps }) => sum + steps.filter(({ kind }) => kinds.includes(kind)).length,
     0,
   )
 }

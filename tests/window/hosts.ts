@@ -26,6 +26,7 @@ export async function openElectron(dataDir: string, { team, env }: Launch): Prom
     args: electronArgs(dataDir, team),
     env: { ...(electronEnv() as Record<string, string>), ...env },
   })
+  evaluateBetweenTicks(electron)
   const child = electron.process()
   const page = await electron.firstWindow()
   await page.waitForURL('app://switchboard/')
@@ -42,6 +43,23 @@ export async function openElectron(dataDir: string, { team, env }: Launch): Prom
       await electron.close()
     },
   }
+}
+
+/**
+ * The inspector breaks into whatever the main process is running, and holds its result only weakly, so that a collection
+ * may take it first. A timer keeps it, and runs the code when nothing else is running.
+ */
+function evaluateBetweenTicks(electron: ElectronApplication): void {
+  const evaluate = electron.evaluate.bind(electron)
+  electron.evaluate = (code, arg) =>
+    evaluate(
+      new Function(
+        'electron',
+        'arg',
+        `return new Promise((go) => setImmediate(go)).then(() => (${code})(electron, arg))`,
+      ),
+      arg,
+    )
 }
 
 export async function blankChromium(): Promise<Host> {

@@ -28,7 +28,7 @@ agents:
     description: A web page with sticky notes, and an agent of its own.
     page: board/index.html
     lendModel: true
-    permissions: { add_note: allow, ask_page_agent: allow }
+    permissions: { add_note: allow }
     wallet: { budget: 2, owner: site }
     position: [380, 0]
 
