@@ -53,8 +53,9 @@ export interface EnvelopeHead {
 
 /** How an envelope travelled, where it left the process. Headers come without their credentials. */
 export interface Carriage {
-  binding: Binding
-  dialect: Dialect
+  binding: 'MCP' | Binding
+  /** Of A2A; MCP has none. */
+  dialect?: Dialect
   /** A request's verb and address; a reply's status. */
   verb?: string
   url?: string

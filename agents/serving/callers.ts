@@ -6,6 +6,7 @@ import type { Store } from '../store/store.ts'
 
 const MAX_IN_FLIGHT = 256
 const ANONYMOUS = 'anonymous'
+const STDIO = 'mcp-stdio'
 
 const SELECT = `select name, agents, rate, daily_budget_nano as dailyBudgetNano, admin, created_at as createdAt,
   revoked_at as revokedAt from callers`
@@ -74,10 +75,13 @@ export class Callers {
 
   /** The caller that requests without a token count as, where the owner lets them in. It has terms like any other. */
   anonymous(): Caller {
-    const [known] = this.#select('name = ?', ANONYMOUS)
-    if (known?.revokedAt) throw new Refusal('unauthenticated', 'Requests without a token are no longer accepted.')
-    if (!known) this.#store.write(() => this.#insert(ANONYMOUS, null, {}))
-    return known ?? this.#get(ANONYMOUS)
+    return this.#tokenless(ANONYMOUS, 'Requests without a token are no longer accepted.')
+  }
+
+  /** The caller that an MCP client counts as when it starts Switchboard itself and gives no token. */
+  stdio(): Caller {
+    const remedy = 'Make a token with "switchboard token add NAME", and put it in SWITCHBOARD_TOKEN.'
+    return this.#tokenless(STDIO, `The caller "${STDIO}" has been revoked. ${remedy}`)
   }
 
   /** Counts a request against the caller's limits. Call the result when the request is over. */
@@ -98,6 +102,14 @@ export class Callers {
     return () => {
       traffic.inFlight -= 1
     }
+  }
+
+  #tokenless(name: string, ifRevoked: string): Caller {
+    const read = () => this.#select('name = ?', name)[0]
+    if (!read()) this.#store.write(() => read() ?? this.#insert(name, null, {}))
+    const caller = this.find(name)
+    if (!caller) throw new Refusal('unauthenticated', ifRevoked)
+    return caller
   }
 
   #get(name: string): Caller {

@@ -18,6 +18,13 @@ export function isExposed({ agents }: Team, agent: string): boolean {
   return Object.hasOwn(agents, agent) && agents[agent]?.expose === true
 }
 
+export function mayCall({ agents }: Caller, agent: string): boolean {
+  return !agents || agents.includes(agent)
+}
+
+/** No agent can have this id. */
+const WHOLE_TEAM = '(team)'
+
 /** Where outside callers come in, whatever protocol they speak. */
 export class Reception {
   readonly options: CourierOptions & { deduplicate: boolean } = { deduplicate: true, privateWebhooks: false }
@@ -36,9 +43,15 @@ export class Reception {
 
   visit({ agent, caller, ...arrival }: Arrival & { agent: string; caller: Caller }): Visit {
     if (!isExposed(arrival.loaded.team, agent)) throw new Refusal('not-found', `No agent "${agent}" is served here.`)
-    if (caller.agents && !caller.agents.includes(agent)) {
+    if (!mayCall(caller, agent)) {
       throw new Refusal('forbidden', `This token may not call the agent "${agent}".`)
     }
     return new Visit(this.#parts, { caller: principalOf(caller.name), teamId: arrival.loaded.id, agent }, arrival)
+  }
+
+  /** For a request that names no agent, such as for the list of tools. It is recorded, and reaches no task. */
+  visitTeam({ caller, ...arrival }: Arrival & { caller: Caller }): Pick<Visit, 'tell' | 'hear' | 'record'> {
+    const reach = { caller: principalOf(caller.name), teamId: arrival.loaded.id, agent: WHOLE_TEAM }
+    return new Visit(this.#parts, reach, arrival)
   }
 }

@@ -88,6 +88,11 @@ export class Visit {
     return this.#show(this.#find(id), historyLength)
   }
 
+  /** As `get`, for a request that may turn out to concern another task. */
+  peek(id: string): Task {
+    return this.#show(this.#parts.callerTasks.get(this.#reach, id), 0)
+  }
+
   list(params: ListParams): TaskPage {
     return this.#parts.callerTasks.list(this.#reach, params, this.#arrival.wantsCost ?? false)
   }
@@ -102,7 +107,7 @@ export class Visit {
   async createWebhook(params: WebhookParams & { taskId: string }): Promise<WebhookConfig> {
     const task = this.#find(params.taskId)
     await this.#parts.webhooks.screen(params)
-    return this.#parts.webhooks.set(task, params, this.#arrival.request.carriage.dialect)
+    return this.#parts.webhooks.set(task, params, this.#dialect)
   }
 
   listWebhooks(taskId: string): WebhookConfig[] {
@@ -121,8 +126,8 @@ export class Visit {
 
   /** Records a reply or an event. Send it once the store has committed. */
   tell({ kind, method, ...crossing }: Telling, secrets: string[] = []): void {
-    const { caller, agent, teamId } = this.#reach
-    const { place, requestSeq } = this.#file({ runId: outsideLogOf(teamId), taskId: '' })
+    const { caller, agent } = this.#reach
+    const { place, requestSeq } = this.record()
     const envelope = { from: agent, to: caller, kind, method, requestSeq }
     recordCrossing(this.#parts.journal, place, { ...crossing, envelope }, [
       ...(this.#arrival.secrets ?? []),
@@ -130,9 +135,24 @@ export class Visit {
     ])
   }
 
+  /** Records what else the caller says while its request is open: an answer, or that it gives up. */
+  hear({ method, ...crossing }: Arrival['request']): void {
+    const envelope = { from: this.#reach.caller, to: this.#reach.agent, kind: 'event', method } as const
+    recordCrossing(this.#parts.journal, this.record().place, { ...crossing, envelope }, this.#arrival.secrets)
+  }
+
+  /** Records the request, unless that has been done. */
+  record(): { place: Place; requestSeq: number } {
+    return this.#file({ runId: outsideLogOf(this.#reach.teamId), taskId: '' })
+  }
+
+  get #dialect() {
+    return this.#arrival.request.carriage.dialect ?? '1.0'
+  }
+
   async #take({ message, configuration }: SendParams) {
     const { store, webhooks, tasks, options } = this.#parts
-    const { loaded, request } = this.#arrival
+    const { loaded } = this.#arrival
     const webhook = configuration?.taskPushNotificationConfig
     if (message.taskId) this.#find(message.taskId)
     if (webhook) await webhooks.screen(webhook)
@@ -140,7 +160,7 @@ export class Visit {
       const { taskId, repeated } = takeMessage(this.#parts, { loaded, reach: this.#reach, ...options }, message)
       const task = tasks.get(taskId)
       this.#file(task)
-      if (webhook && !repeated) webhooks.set(task, webhook, request.carriage.dialect, task.changedSeq - 1)
+      if (webhook && !repeated) webhooks.set(task, webhook, this.#dialect, task.changedSeq - 1)
       if (repeated) return { ...this.#now(task), repeated }
       // The stream opens with the task as it was accepted, and its first event is that it works.
       const isWorking = task.state === 'working'

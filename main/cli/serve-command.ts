@@ -79,12 +79,14 @@ function checkOptions(team: string | undefined, host: string, options: ServeOpti
 
 function addresses(now: ServingStatus['now'], { anonymous, publicUrl }: ServeOptions): string {
   if (!now) return ''
+  const base = (publicUrl ?? now.url).replace(/\/+$/, '')
   const lines = [
-    `Agent card  ${(publicUrl ?? now.url).replace(/\/+$/, '')}/.well-known/agent-card.json`,
+    `Agent card  ${base}/.well-known/agent-card.json`,
+    `MCP         ${base}/mcp`,
     ...(now.grpcAddress ? [`gRPC        ${now.grpcAddress}`] : []),
     `Callers     ${anonymous ? 'need no token' : 'need a token: switchboard token add NAME'}`,
   ]
-  return `Serving the team over A2A:\n\n  ${lines.join('\n  ')}\n\n`
+  return `Serving the team over A2A and MCP:\n\n  ${lines.join('\n  ')}\n\n`
 }
 
 function invitation(link: string): string {

@@ -10,9 +10,11 @@ import { Button } from '../ui/button.tsx'
 import { Dialog } from '../ui/dialog.tsx'
 import { Field, FieldRow, Input, Switch } from '../ui/field.tsx'
 import { CopyLine } from './copy-line.tsx'
+import { mcpSettings } from './mcp-settings.ts'
 import { TOKEN_VARIABLE } from './sample-call.ts'
 import styles from './serving.module.css'
 import { type CallerDraft, callerDraft, readCaller } from './serving-drafts.ts'
+import { useServedHere } from './serving-store.ts'
 
 /** Adds a caller, or changes the one given. */
 export function CallerDialog({ caller, onClose }: { caller?: Caller; onClose: () => void }) {
@@ -119,6 +121,7 @@ function AgentChoice({ chosen, before, onChange }: AgentChoiceProps) {
 }
 
 function TokenDialog({ name, token, onClose }: { name: string; token: string; onClose: () => void }) {
+  const here = useServedHere()
   const footer = (
     <Button type="submit" variant="primary">
       Done
@@ -132,6 +135,12 @@ function TokenDialog({ name, token, onClose }: { name: string; token: string; on
         It goes in the header <code>Authorization: Bearer …</code>. An agent’s curl line, in the Agent tab, reads it
         from <code>{TOKEN_VARIABLE}</code>.
       </p>
+      {here && (
+        <details className={styles.mcp}>
+          <summary>Use it from an MCP client</summary>
+          <CopyLine label="MCP settings" text={mcpSettings(here.url, token)} />
+        </details>
+      )}
     </Dialog>
   )
 }

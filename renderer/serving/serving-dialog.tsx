@@ -10,6 +10,7 @@ import { Field, FieldRow, Input, Textarea } from '../ui/field.tsx'
 import { CallerDialog } from './caller-dialog.tsx'
 import { CallerList } from './caller-list.tsx'
 import { CopyLine } from './copy-line.tsx'
+import { mcpSettings } from './mcp-settings.ts'
 import styles from './serving.module.css'
 import { type OptionsDraft, optionsDraft, readOptions } from './serving-drafts.ts'
 import { showServing, startServing, stopServing, useServedHere } from './serving-store.ts'
@@ -60,7 +61,7 @@ export function ServingDialog({ status: { now, options, fixed } }: { status: Ser
   return (
     <Dialog
       title={`Serve ${name ?? 'a team'}`}
-      description="Callers with a token can reach its exposed agents over A2A. Your wallets pay."
+      description="Callers with a token can reach its exposed agents over A2A or MCP. Your wallets pay."
       widthPx={600}
       footer={footer}
       onClose={() => showServing(false)}
@@ -90,6 +91,16 @@ export function ServingDialog({ status: { now, options, fixed } }: { status: Ser
       >
         <Textarea placeholder="None" spellCheck={false} {...bind('allowOrigins')} />
       </Field>
+      {here && (
+        <details className={styles.mcp}>
+          <summary>Use it from an MCP client</summary>
+          <CopyLine label="MCP settings" text={mcpSettings(here.url, 'TOKEN')} />
+          <p className={styles.quiet}>
+            Put a caller’s token in place of TOKEN. For a client that starts its servers itself, run{' '}
+            <code>switchboard mcp TEAM --settings</code>.
+          </p>
+        </details>
+      )}
       <CallerList onEdit={(caller) => setEditing({ caller })} />
     </Dialog>
   )

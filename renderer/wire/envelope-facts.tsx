@@ -59,7 +59,8 @@ function Travel({ binding, dialect, verb, url, status, headers = {} }: Carriage)
           {[verb, url, status !== undefined && `Status ${status}`].filter(Boolean).join(' ')}
         </code>{' '}
         <span className={styles.note}>
-          {binding} · {dialect === 'early' ? 'early dialect' : `A2A ${dialect}`}
+          {binding}
+          {dialect && ` · ${dialect === 'early' ? 'early dialect' : `A2A ${dialect}`}`}
         </span>
       </p>
       {names.length > 0 && (

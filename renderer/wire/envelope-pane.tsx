@@ -64,14 +64,16 @@ function One({ seq, listed, sought }: EnvelopePaneProps) {
             onClick={() => setEditing(true)}
           />
         )}
-        {detail?.row.kind === 'request' && detail.carriage?.binding !== 'GRPC' && (
-          <IconButton
-            size="small"
-            icon={SquareTerminal}
-            label="Copy as curl"
-            onClick={() => copyCurl(detail).catch(showError)}
-          />
-        )}
+        {detail?.row.kind === 'request' &&
+          detail.carriage?.binding !== 'GRPC' &&
+          detail.carriage?.binding !== 'MCP' && (
+            <IconButton
+              size="small"
+              icon={SquareTerminal}
+              label="Copy as curl"
+              onClick={() => copyCurl(detail).catch(showError)}
+            />
+          )}
         <CopyButton label={typeof body === 'string' ? 'Copy the text' : 'Copy the JSON'} text={text} />
         <Closing row={row} />
       </header>

@@ -6,7 +6,7 @@ export function addOutsideCommands(program: Command): void {
   command(
     program
       .command('serve [team]')
-      .description('serve a team over A2A, and the workbench to a browser')
+      .description('serve a team over A2A and MCP, and the workbench to a browser')
       .option('--port <n>', 'the port; 0 picks a free one', wholeNumber(65_535))
       .option('--host <host>', 'the address to listen on (default: 127.0.0.1)')
       .option('--grpc-port <n>', 'also serve gRPC, on this port', wholeNumber(65_535))
@@ -18,6 +18,15 @@ export function addOutsideCommands(program: Command): void {
       .addOption(trust())
       .addOption(json()),
     async () => (await import('../serve-command.ts')).serveCommand,
+  )
+
+  command(
+    program
+      .command('mcp <team>')
+      .description('serve a team to one MCP client, over standard input and output')
+      .option('--settings', 'print the settings to paste into an MCP client, and stop')
+      .addOption(trust()),
+    async () => (await import('../mcp-command.ts')).mcpCommand,
   )
 
   command(

@@ -2,6 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http'
 import { Refusal } from '../../../agents/domain/refusal.ts'
 import { COST_EXTENSION } from '../../../agents/domain/serving.ts'
 import type { Workbench } from '../../../agents/workbench.ts'
+import type { McpEndpoint } from '../mcp/endpoint.ts'
 import { isWildcard, objectionTo } from '../request-guard.ts'
 import type { ServerPart } from '../start-server.ts'
 import { wantsCost } from './call.ts'
@@ -30,7 +31,7 @@ export interface A2aPart extends ServerPart {
   close(): Promise<void>
 }
 
-const OWN_PATHS = /^\/(a2a|agents|v1|\.well-known)(\/|$)/
+const OWN_PATHS = /^\/(a2a|mcp|agents|v1|\.well-known)(\/|$)/
 
 const ROUTES: [RegExp, (inbound: Inbound) => Promise<void> | void][] = [
   [/^(\/agents\/(?<agent>[^/]+))?\/a2a$/, (inbound) => serveJsonRpc(inbound, false)],
@@ -44,7 +45,7 @@ const ROUTES: [RegExp, (inbound: Inbound) => Promise<void> | void][] = [
   [/^\/v1\/agents\/(?<agent>[^/]+)\/preferred-connections(\/(?<target>[^/]+))?$/, serveConnections],
 ]
 
-/** Serves a team over A2A, and follows edits to its file. */
+/** Serves a team over A2A and MCP, and follows edits to its file. */
 export function a2aPart(workbench: Workbench, options: A2aOptions): A2aPart {
   const { deduplicate = true, privateWebhooks = false } = options
   const allowOrigins = (options.allowOrigins ?? []).map((origin) => addressIn(origin, 'An allowed origin').origin)
@@ -52,6 +53,7 @@ export function a2aPart(workbench: Workbench, options: A2aOptions): A2aPart {
   const site = new Site(workbench, { ...options, publicUrl })
   const { reception } = workbench
   const open = new Set<ServerResponse>()
+  let mcp: Promise<McpEndpoint> | undefined
   let stopGrpc: (() => void) | undefined
 
   Object.assign(reception.options, { deduplicate, privateWebhooks })
@@ -74,6 +76,10 @@ export function a2aPart(workbench: Workbench, options: A2aOptions): A2aPart {
       }
       const query = new URLSearchParams(url.slice(pathname.length))
       const address = decoded(pathname).replace(/\/$/, '')
+      if (address === '/mcp') {
+        mcp ??= import('../mcp/endpoint.ts').then(({ McpEndpoint }) => new McpEndpoint(site))
+        return await (await mcp).serve(request, response, outlet)
+      }
       for (const [pattern, route] of ROUTES) {
         const found = pattern.exec(address)
         if (found) return await route({ site, request, response, outlet, query, path: found.groups ?? {} })
@@ -102,6 +108,7 @@ export function a2aPart(workbench: Workbench, options: A2aOptions): A2aPart {
     async close() {
       stopGrpc?.()
       for (const response of open) response.destroy()
+      await (await mcp)?.close()
       await reception.courier.stop()
     },
   }
@@ -110,7 +117,10 @@ export function a2aPart(workbench: Workbench, options: A2aOptions): A2aPart {
 /** Lets the page read the reply. Returns true if the request only asked for that, and has been answered. */
 function shareWithPage({ method, headers }: IncomingMessage, response: ServerResponse): boolean {
   response.setHeader('Access-Control-Allow-Origin', headers.origin ?? '')
-  response.setHeader('Access-Control-Expose-Headers', 'A2A-Extensions, X-A2A-Extensions, ETag, Retry-After')
+  response.setHeader(
+    'Access-Control-Expose-Headers',
+    'A2A-Extensions, X-A2A-Extensions, ETag, Retry-After, Mcp-Session-Id',
+  )
   response.setHeader('Vary', 'Origin')
   if (method !== 'OPTIONS') return false
   response

@@ -1,0 +1,127 @@
+import { randomUUID } from 'node:crypto'
+import type { IncomingMessage, ServerResponse } from 'node:http'
+import { toNodeHandler } from '@modelcontextprotocol/node'
+import {
+  createMcpHandler,
+  isInitializeRequest,
+  isJSONRPCRequest,
+  WebStandardStreamableHTTPServerTransport as SessionTransport,
+} from '@modelcontextprotocol/server'
+import { type Fault, faultOf, HttpFault, rpcFailure } from '../a2a/faults.ts'
+import type { HttpOutlet } from '../a2a/http-outlet.ts'
+import { readJson } from '../a2a/request-body.ts'
+import { type Site, tokensIn } from '../a2a/site.ts'
+import { type Guest, Passage } from './passage.ts'
+import { teamServer } from './team-server.ts'
+
+/** Of one caller. Clients seldom end theirs, so the one that has gone longest unused makes way. */
+const MAX_SESSIONS = 256
+const RECHECK_MS = 1000
+
+/** MCP over streamable HTTP. Clients of the 2025 revisions get a session, which their cancels and answers need. */
+export class McpEndpoint {
+  readonly #site: Site
+  /** By caller and then by id, the most recently used last. */
+  readonly #sessions = new Map<string, Map<string, { transport: SessionTransport; guest: Guest }>>()
+
+  constructor(site: Site) {
+    this.#site = site
+  }
+
+  /** Host and Origin have been checked. */
+  async serve(request: IncomingMessage, response: ServerResponse, outlet: HttpOutlet): Promise<void> {
+    const { headers, method } = request
+    const { callers } = this.#site.workbench
+    const guest = { identify: () => this.#site.identify(headers), secrets: tokensIn(headers) }
+    const recheck = setInterval(() => {
+      try {
+        guest.identify()
+      } catch {
+        outlet.cut()
+      }
+    }, RECHECK_MS)
+    let release: (() => void) | undefined
+    let body: unknown
+    try {
+      const caller = guest.identify()
+      if (method !== 'POST' && method !== 'DELETE') {
+        throw new HttpFault(405, 'This address takes MCP requests by POST.', { allow: 'POST, DELETE' })
+      }
+      // Only requests count against the rate: a cancel or an answer must always get through.
+      const doneReading = callers.admit({ ...caller, rate: null })
+      body = await this.#read(request, response, guest).finally(doneReading)
+      if (isJSONRPCRequest(body)) release = callers.admit(caller)
+      const fetch = await this.#handlerFor(caller.name, guest, headers['mcp-session-id'], body)
+      await toNodeHandler({ fetch }, { onerror: console.error })(request, response, body)
+    } catch (error) {
+      const fault = faultOf(error)
+      outlet.refuse(fault, failureOf(fault, isJSONRPCRequest(body) ? body.id : null))
+    } finally {
+      release?.()
+      clearInterval(recheck)
+    }
+  }
+
+  async close(): Promise<void> {
+    const all = [...this.#sessions.values()].flatMap((sessions) => [...sessions.values()])
+    await Promise.all(all.map(({ transport }) => transport.close()))
+  }
+
+  /** A body that cannot be read is recorded, with its refusal. */
+  async #read(request: IncomingMessage, response: ServerResponse, guest: Guest): Promise<unknown> {
+    try {
+      const body = await readJson(request, response)
+      if (Array.isArray(body)) throw new HttpFault(400, 'Send one message in each request, not a batch.')
+      return body
+    } catch (error) {
+      if (!(error instanceof HttpFault)) throw error
+      const { method: verb, headers, url } = request
+      const carriage = { binding: 'MCP', verb, url: `http://${headers.host}${url}`, headers } as const
+      const { log } = new Passage(this.#site, guest, { method: 'unreadable', body: undefined, carriage })
+      const { status, body } = failureOf(error, null)
+      log.tell({ kind: 'reply', method: 'error', summary: error.message, body, carriage: { binding: 'MCP', status } })
+      throw error
+    }
+  }
+
+  async #handlerFor(caller: string, guest: Guest, sessionId: string | string[] | undefined, body: unknown) {
+    const transport = isInitializeRequest(body)
+      ? await this.#open(caller, guest)
+      : sessionId !== undefined && this.#resume(caller, guest, String(sessionId))
+    if (transport) return transport.handleRequest.bind(transport)
+    return createMcpHandler(({ era }) => teamServer(this.#site, guest, era)).fetch
+  }
+
+  async #open(caller: string, guest: Guest): Promise<SessionTransport> {
+    const sessions = this.#sessions.get(caller) ?? new Map()
+    this.#sessions.set(caller, sessions)
+    const id = randomUUID()
+    const transport: SessionTransport = new SessionTransport({
+      sessionIdGenerator: () => id,
+      async onsessioninitialized() {
+        sessions.set(id, { transport, guest })
+        if (sessions.size > MAX_SESSIONS) await sessions.values().next().value.transport.close()
+      },
+    })
+    transport.onclose = () => sessions.delete(id)
+    await teamServer(this.#site, guest, 'legacy').connect(transport)
+    return transport
+  }
+
+  /** Another's session looks the same as none, and so does one that an earlier token of this name opened. */
+  #resume(caller: string, guest: Guest, id: string): SessionTransport {
+    const sessions = this.#sessions.get(caller)
+    const session = sessions?.get(id)
+    if (!sessions || !session || session.guest.secrets[0] !== guest.secrets[0]) {
+      throw new HttpFault(404, 'There is no such session. Start another with "initialize".')
+    }
+    sessions.delete(id)
+    sessions.set(id, session)
+    return session.transport
+  }
+}
+
+/** Unlike A2A, MCP sends a refusal of the envelope with its HTTP status. */
+function failureOf(fault: Fault, id: unknown) {
+  return { ...rpcFailure(fault, id, false), status: fault instanceof HttpFault ? fault.status : 400 }
+}
