@@ -72,6 +72,7 @@ export function ApprovalCard({ item }: { item: ItemOf<'approval'> }) {
           <Button
             size="small"
             icon={Pencil}
+            disabled={wait.fixed}
             onClick={() => setReply(item, { kind: 'approve', edit: editableText(wait) })}
           >
             Edit

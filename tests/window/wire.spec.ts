@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs'
+import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { outsideLogOf } from '../../agents/domain/serving.ts'
 import { Journal } from '../../agents/store/journal.ts'
@@ -6,7 +6,7 @@ import { Store } from '../../agents/store/store.ts'
 import { recordCrossing } from '../../agents/store/wiretap.ts'
 import { choose } from './canvas-steps.ts'
 import { expect } from './fixtures.ts'
-import { answer, button, envelopes, gate, send, showTab, taskRows, test } from './run-steps.ts'
+import { answer, button, envelopes, gate, savedBy, send, showTab, taskRows, test } from './run-steps.ts'
 
 const pane = (page) => page.getByRole('region', { name: 'Envelope JSON' })
 const rowsOf = (page, name) => page.getByRole('listbox', { name }).getByRole('option')
@@ -25,22 +25,6 @@ async function openTeam(app, serve, script = ({ prompt }) => ({ text: `Did ${pro
   await showTab(page, 'Wire')
   await button(page, 'Maximise this panel').click()
   return page
-}
-
-async function saveExport(app): Promise<string> {
-  const path = join(app.dataDir, 'export.jsonl')
-  const saved = app.electron
-    ? app.electron.evaluate(
-        ({ session }, path) =>
-          new Promise((done) =>
-            session.defaultSession.once('will-download', (_, item) => item.once('done', done).setSavePath(path)),
-          ),
-        path,
-      )
-    : app.page.waitForEvent('download').then((download) => download.saveAs(path))
-  await button(app.page, 'Export as JSON Lines').click()
-  await saved
-  return readFileSync(path, 'utf8')
 }
 
 test('chunks fold as they stream, and are searched, unfolded, filtered and exported', async ({ app, serve }) => {
@@ -73,7 +57,7 @@ test('chunks fold as they stream, and are searched, unfolded, filtered and expor
   await button(page, 'Filters').click()
   await choose(page.locator('body'), 'Filter by state', 'Completed')
   await expect(envelopes(page)).toHaveCount(3)
-  const lines = (await saveExport(app))
+  const lines = (await savedBy(app, button(page, 'Export as JSON Lines')))
     .trimEnd()
     .split('\n')
     .map((line) => JSON.parse(line))
