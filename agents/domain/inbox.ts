@@ -114,6 +114,7 @@ export function takesJson({ tool, json }: Approval): boolean {
 
 /** Why this text cannot stand in place of what awaits approval. */
 export function editProblem(wait: Approval, edit: string): string | undefined {
+  if (wait.fixed) return 'This output has both words and data that later stages read. Approve or refuse it as it is.'
   if (!takesJson(wait)) return undefined
   try {
     const value: unknown = JSON.parse(edit)

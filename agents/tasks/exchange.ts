@@ -1,7 +1,8 @@
 import { v7 as uuid } from 'uuid'
 import { type Message, readableText } from '../domain/a2a.ts'
+import { editProblem } from '../domain/inbox.ts'
 import { usdToNano } from '../domain/money.ts'
-import { messageOf, Refusal } from '../domain/refusal.ts'
+import { Refusal } from '../domain/refusal.ts'
 import { type Answer, hasEnded, isPaused } from '../domain/task-state.ts'
 import { USER } from '../domain/team.ts'
 import type { LoadedTeam } from '../domain/team-file.ts'
@@ -146,20 +147,8 @@ function stepFor({ taskId, agent, state, wait, waitKey }: TaskRecord, answer: An
   }
   const text = answer.kind === 'text' ? answer.text : answer.kind === 'approve' ? answer.edit : undefined
   if (text?.trim() === '') throw new Refusal('bad-input', 'The text is empty. Write something.')
-  if (text !== undefined && wait.kind === 'approval' && wait.fixed) {
-    throw new Refusal(
-      'bad-input',
-      'This output has both words and data that later stages read. Approve or refuse it as it is.',
-    )
-  }
-  if (text !== undefined && wait.kind === 'approval' && wait.json) requireJson(text)
+  // A tool's call checks its edited arguments itself, and asks again if they do not fit.
+  const problem = text !== undefined && wait.kind === 'approval' && !wait.tool && editProblem(wait, text)
+  if (problem) throw new Refusal('bad-input', problem)
   return waitKey
-}
-
-function requireJson(text: string): void {
-  try {
-    JSON.parse(text)
-  } catch (error) {
-    throw new Refusal('bad-input', `This output is data, so the edit must be JSON: ${messageOf(error)}.`)
-  }
 }

@@ -47,7 +47,7 @@ test('a model is told what does not fit, and fails the task at the third miss', 
 test('an approver edits the data itself, and the pipeline follows the edit', async () => {
   const desk = await judge([result({ verdict: 'fine', points: ['x'] })], { approve: true })
   const [task] = (await desk.run()).waiting
-  await expect(desk.answer(task, { kind: 'approve', edit: 'Dispute it' })).rejects.toThrow('must be JSON')
+  await expect(desk.answer(task, { kind: 'approve', edit: 'Dispute it' })).rejects.toThrow('not valid JSON')
   expect((await desk.answer(task, { kind: 'approve', edit: task.wait.output.replace('fine', 'dispute') })).text).toBe(
     'Audit x',
   )
