@@ -18,7 +18,7 @@ export async function openCommand(team: string | undefined, options: { data?: st
   if (!obstacle) return
   console.error(`${obstacle}, so Switchboard will run in a browser instead.`)
   const { serveCommand } = await import('./serve-command.ts')
-  await serveCommand(team, { data: options.data })
+  await serveCommand(undefined, { data: options.data, show: team && resolve(team) })
 }
 
 /** Lasts as long as the window. Gives the reason if it could not open. */

@@ -23,6 +23,8 @@ interface ServeOptions {
   anonymous?: boolean
   deduplicate?: boolean
   privateWebhooks?: boolean
+  /** A team to show in the browser without serving it, as the window would. */
+  show?: string
 }
 
 /**
@@ -39,7 +41,7 @@ export async function serveCommand(team: string | undefined, options: ServeOptio
   let server: RunningServer | undefined
   try {
     if (path) await loadWithConsent(workbench, path, options.trust)
-    const view = browserView(createRouter(workbench, { kind: 'browser', startPath: path, serving }))
+    const view = browserView(createRouter(workbench, { kind: 'browser', startPath: path ?? options.show, serving }))
     server = await startServer({ host, port: options.port ?? DEFAULT_PORT, parts: [view] })
     if (path) await serving.fix(server, { ...options, path, allowOrigins: options.allowOrigin ?? [] })
     else if (isLoopback(host)) serving.share(server)

@@ -80,6 +80,7 @@ test('the curl line shown works each time, and the call appears under its caller
 })
 
 test('a stream of calls leaves the user’s run alone, and one that waits for them stays in reach', async ({ app }) => {
+  test.skip(hostKind !== 'electron', '`serve` takes no team that awaits consent')
   const guarded =
     '  signer:\n    model: none\n    approve: true\n    skills: [{ id: s, patterns: [sign], reply: Signed }]\n'
   const asker = '  asker:\n    model: none\n    skills: [{ id: a, patterns: [book], module: ask.mjs }]\n'

@@ -5,6 +5,7 @@ import type { Locator, Page } from '@playwright/test'
 import { expectAccessible } from './accessible.ts'
 import { canvas, choose, clickEdge, dragAgent, inspector, newTeam, node, nodes, saved } from './canvas-steps.ts'
 import { expect, test } from './fixtures.ts'
+import { hostKind } from './hosts.ts'
 import { answer, button, promptBox, send } from './run-steps.ts'
 import { DESK, teamFile } from './team-files.ts'
 
@@ -170,6 +171,7 @@ test('an agent gets tools and output fields, and takes them to another team', as
 })
 
 test('tools that await consent neither start nor leave their team', async ({ app }) => {
+  test.skip(hostKind !== 'electron', '`serve` takes no team that awaits consent')
   const tools = `    tools: [crm, home]
 tools:
   crm: { kind: mcp, command: node, args: [crm.js], env: { TOKEN: "\${CRM_TOKEN}" } }
