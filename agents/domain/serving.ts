@@ -46,6 +46,8 @@ export interface CallerView extends Caller {
 
 export const DEFAULT_TERMS: CallerTerms = { agents: null, rate: null, dailyBudgetNano: 5e9, admin: false }
 
+export const DEFAULT_PORT = 4280
+
 export interface ServingOptions {
   port: number
   grpcPort?: number

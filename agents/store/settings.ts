@@ -1,6 +1,7 @@
 import type { Price } from '../domain/model-spec.ts'
 import type { Override } from '../domain/prices.ts'
 import type { Settings } from '../domain/reports.ts'
+import { DEFAULT_PORT } from '../domain/serving.ts'
 import type { Store } from './store.ts'
 
 const DEFAULTS: Settings = {
@@ -8,7 +9,7 @@ const DEFAULTS: Settings = {
   traces: null,
   savedAgents: [],
   monthlyCapNano: 50e9,
-  serving: { port: 4280, allowOrigins: [] },
+  serving: { port: DEFAULT_PORT, allowOrigins: [] },
 }
 
 /** The data folder's settings. They are read afresh each time, since another process may have changed them. */

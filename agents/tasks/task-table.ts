@@ -45,8 +45,8 @@ export interface TaskRecord {
 /** A request to the run's owner, which may be another process. */
 export type Signal = 'wake' | 'cancel'
 
-const JSON_FIELDS = ['senders', 'above', 'lineage', 'message', 'wait', 'artifacts'] as const
-type Row = Omit<TaskRecord, (typeof JSON_FIELDS)[number]> & Record<(typeof JSON_FIELDS)[number], string>
+type JsonField = 'senders' | 'above' | 'lineage' | 'message' | 'wait' | 'artifacts'
+type Row = Omit<TaskRecord, JsonField> & Record<JsonField, string>
 
 const SELECT = `select id as taskId, run_id as runId, parent_id as parentId, step_key as stepKey, agent,
   context_id as contextId, via, senders, above, lineage, depth, message, state, status_text as statusText, wait, wait_key as waitKey,

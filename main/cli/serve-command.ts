@@ -1,6 +1,6 @@
 import { resolve } from 'node:path'
 import { Refusal } from '../../agents/domain/refusal.ts'
-import type { ServingStatus } from '../../agents/domain/serving.ts'
+import { DEFAULT_PORT, type ServingStatus } from '../../agents/domain/serving.ts'
 import { openWorkbench } from '../open-workbench.ts'
 import { createRouter } from '../rpc/router.ts'
 import { browserView } from '../server/browser-view.ts'
@@ -8,8 +8,6 @@ import { isLoopback } from '../server/request-guard.ts'
 import { Serving } from '../server/serving.ts'
 import { type RunningServer, startServer } from '../server/start-server.ts'
 import { loadWithConsent } from './consent.ts'
-
-const DEFAULT_PORT = 4280
 
 interface ServeOptions {
   data?: string

@@ -1,8 +1,6 @@
-import { Cost, Usd } from '../ledger/amount.tsx'
 import { showBottomTab } from '../shell/selection.ts'
 import { Button } from '../ui/button.tsx'
-import { LowMark } from '../wallets/low-mark.tsx'
-import styles from './run-meter.module.css'
+import { AgainstCap } from './against-cap.tsx'
 import { useRun } from './run-store.ts'
 
 export function RunMeter() {
@@ -11,14 +9,7 @@ export function RunMeter() {
   if (!spend) return null
   return (
     <Button onClick={() => showBottomTab('ledger')}>
-      <span className={styles.figures}>
-        This run{' '}
-        <strong>
-          <Cost of={spend} />
-        </strong>{' '}
-        of <Usd nano={capNano} />
-      </span>
-      <LowMark spentNano={spend.costNano} capNano={capNano} />
+      <AgainstCap label="This run" spend={spend} capNano={capNano} />
     </Button>
   )
 }

@@ -1,11 +1,10 @@
 import { api } from '../api.ts'
-import { Cost, Usd } from '../ledger/amount.tsx'
 import { dayOf } from '../ledger/days.ts'
+import { AgainstCap } from '../run/against-cap.tsx'
 import styles from '../run/run-meter.module.css'
 import { useLive } from '../run/use-live.ts'
 import { openModelList, useSettings } from '../settings/settings-store.ts'
 import { Button } from '../ui/button.tsx'
-import { LowMark } from './low-mark.tsx'
 
 async function loadMonth() {
   const from = `${dayOf(new Date()).slice(0, 7)}-01`
@@ -28,14 +27,7 @@ export function MonthMeter() {
       title="All teams together, against the monthly cap. Click to change the cap."
       onClick={openModelList}
     >
-      <span className={styles.figures}>
-        <span className={styles.period}>Month</span>{' '}
-        <strong>
-          <Cost of={spend} />
-        </strong>{' '}
-        of <Usd nano={capNano} />
-      </span>
-      <LowMark spentNano={spend.costNano} capNano={capNano} />
+      <AgainstCap label={<span className={styles.period}>Month</span>} spend={spend} capNano={capNano} />
     </Button>
   )
 }
