@@ -19,6 +19,7 @@ import type { Store } from './store/store.ts'
 import type { Exchange } from './tasks/exchange.ts'
 import type { RunQuery, RunTable } from './tasks/run-table.ts'
 import type { TaskTable } from './tasks/task-table.ts'
+import type { TeamVersions } from './teams/team-versions.ts'
 import { resolveModel } from './work/work.ts'
 
 const MAX_PROMPT_CHARS = 4 * 2 ** 20
@@ -32,6 +33,7 @@ interface Parts {
   tasks: TaskTable
   reports: Reports
   settings: SettingsTable
+  versions: TeamVersions
 }
 
 export interface StartOptions {
@@ -124,8 +126,12 @@ export class Runs {
     return reduceRun(EMPTY_RUN, this.events(runId))
   }
 
-  events(runId: string): Iterable<JournalEvent> {
-    return this.#parts.journal.events(this.#parts.runs.get(runId).runId)
+  events(runId: string, afterSeq = 0): Iterable<JournalEvent> {
+    return this.#parts.journal.events(this.#parts.runs.get(runId).runId, afterSeq)
+  }
+
+  teamOf(runId: string): LoadedTeam {
+    return this.#parts.versions.load(this.#parts.runs.get(runId).teamHash)
   }
 
   list(query: RunQuery): RunListing[] {

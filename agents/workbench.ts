@@ -9,6 +9,7 @@ import { Lender } from './pages/lender.ts'
 import { Pages } from './pages/pages.ts'
 import { Prices } from './prices/prices.ts'
 import { Remotes } from './remote/remotes.ts'
+import { RunFiles } from './run-files/run-files.ts'
 import { Runs } from './runs.ts'
 import { Callers } from './serving/callers.ts'
 import { Reception } from './serving/reception.ts'
@@ -28,6 +29,7 @@ import { TeamLibrary } from './teams/team-library.ts'
 import { TeamVersions } from './teams/team-versions.ts'
 import { Tools } from './tools/tools.ts'
 import { Traces } from './traces/traces.ts'
+import { Upkeep } from './upkeep/upkeep.ts'
 import { resolveModel, work } from './work/work.ts'
 
 export interface WorkbenchOptions {
@@ -65,6 +67,8 @@ export class Workbench {
   readonly inbox: Inbox
   readonly traces: Traces
   readonly wire: Wire
+  readonly runFiles: RunFiles
+  readonly upkeep: Upkeep
   readonly #exchange: Exchange
   readonly #skills: SkillRunner
   readonly #lock: ProcessLock
@@ -117,6 +121,8 @@ export class Workbench {
     this.inbox = new Inbox(parts)
     this.traces = new Traces({ ...parts, secrets, env })
     this.wire = new Wire(store)
+    this.runFiles = new RunFiles({ ...parts, secrets, env })
+    this.upkeep = new Upkeep({ ...parts, dataDir })
     this.#exchange = exchange
     this.#skills = skills
     this.#lock = lock

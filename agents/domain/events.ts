@@ -1,6 +1,7 @@
 import type { Json } from './a2a.ts'
 import type { Spend } from './cost.ts'
 import type { FileRef } from './files.ts'
+import type { ForkOrigin } from './fork.ts'
 import type { Binding, Dialect, Finding } from './remote.ts'
 import type { RunState, TaskState, Wait } from './task-state.ts'
 
@@ -9,7 +10,14 @@ export type Via = 'prompt' | 'connection' | 'then'
 
 /** Everything that can happen in a run. The journal is a list of these, and `reduceRun` turns it into what is shown. */
 export interface Facts {
-  'run-started': { teamId: string; contextId: string; caller: string; prompt: string; capNano: number }
+  'run-started': {
+    teamId: string
+    contextId: string
+    caller: string
+    prompt: string
+    capNano: number
+    forkOf?: ForkOrigin
+  }
   /** `working` when a process takes the run up; any other state once nothing in it works any more. */
   'run-state': { state: RunState; capNano: number }
   /** `senders` has several agents at a join. The first of them sends the envelopes and pays the fee. */
@@ -20,7 +28,11 @@ export interface Facts {
     via: Via
     request: string
     files?: FileRef[]
+    /** A fork took it over, finished, from the run before. It does no work and costs nothing here. */
+    reused?: boolean
   }
+  /** A person changed the task's message before its agent got it. */
+  edited: { request: string }
   'task-state': { state: TaskState; text?: string; wait?: Wait }
   answered: { question: string; answer: string }
   /** A piece of an artifact, on its way to the task's sender. Without `append` it replaces what came before. */
@@ -28,7 +40,14 @@ export interface Facts {
   /** Output that the sender does not get, because it awaits approval or feeds a pipeline. */
   draft: { append: boolean; text: string }
   /** A finished step. Its result is the entry's body. A `mark` is no work: it notes, say, that a call has begun. */
-  step: { kind: 'model' | 'skill' | 'tool' | 'answer' | 'mark'; label: string; detail?: string; durationMs: number }
+  step: {
+    kind: 'model' | 'skill' | 'tool' | 'answer' | 'mark'
+    label: string
+    detail?: string
+    durationMs: number
+    /** A fork took its result over from the run before. */
+    reused?: boolean
+  }
   /** A receipt, or the correction of one (then `calls` is 0). */
   cost: { entryId: number; agent: string; spend: Spend }
   fee: { entryId: number; payer: string; earner: string; amountNano: number }

@@ -14,6 +14,10 @@ export interface RunListing {
   state: RunState
   startedAt: number
   endedAt: number | null
+  /** The run that it is a fork or a retry of. */
+  forkedFrom: string | null
+  /** When it came in a file from another Switchboard. Such a run can only be looked at. */
+  importedAt: number | null
   costNano: number
   basis: Basis
 }

@@ -71,7 +71,7 @@ function applyToRun(run: RunView, { fact, at, runId, taskId }: JournalEvent): vo
 }
 
 function openTask(run: RunView, id: string, at: number, fact: Facts['task-opened']): void {
-  const { agent, parentId, senders, via, request, files } = fact
+  const { agent, parentId, senders, via, request, files, reused } = fact
   const blank = { children: [], artifacts: [], draft: '', steps: [], answers: [], own: NO_SPEND, total: NO_SPEND }
   run.tasks[id] = {
     id,
@@ -81,6 +81,7 @@ function openTask(run: RunView, id: string, at: number, fact: Facts['task-opened
     via,
     request,
     files,
+    reused,
     state: 'submitted',
     openedAt: at,
     pauses: [],
@@ -93,7 +94,7 @@ function openTask(run: RunView, id: string, at: number, fact: Facts['task-opened
   run.agents[agent] = { ...known, openTaskIds, latestTaskId: id, tasks: known.tasks + 1, words: '' }
 }
 
-function applyToTask(run: RunView, task: TaskView, { fact, at }: JournalEvent): void {
+function applyToTask(run: RunView, task: TaskView, { fact, at, seq }: JournalEvent): void {
   switch (fact.type) {
     case 'task-state': {
       const ended = hasEnded(fact.state)
@@ -135,7 +136,10 @@ function applyToTask(run: RunView, task: TaskView, { fact, at }: JournalEvent): 
       return
     case 'step':
       if (fact.kind !== 'answer' && fact.kind !== 'mark')
-        changeTask(run, task, { steps: [...task.steps, { ...fact, endedAt: at }] })
+        changeTask(run, task, { steps: [...task.steps, { ...fact, seq, endedAt: at }] })
+      return
+    case 'edited':
+      changeTask(run, task, { request: fact.request })
       return
     case 'answered':
       changeTask(run, task, { answers: [...task.answers, fact], wait: undefined })

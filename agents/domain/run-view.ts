@@ -2,6 +2,7 @@ import type { Json } from './a2a.ts'
 import type { Claims, Spend } from './cost.ts'
 import type { Facts, Via } from './events.ts'
 import type { FileRef } from './files.ts'
+import type { ForkOrigin } from './fork.ts'
 import { isPaused, type RunState, type TaskState, type Wait } from './task-state.ts'
 
 export interface ArtifactView {
@@ -28,13 +29,16 @@ export interface TaskView {
   /** The start of the message that opened it. */
   request: string
   files?: FileRef[]
+  /** A fork took it over, finished, at no cost. */
+  reused?: boolean
   state: TaskState
   /** Why it failed, was rejected or is paused. */
   statusText?: string
   wait?: Wait
   artifacts: ArtifactView[]
   draft: string
-  steps: (Facts['step'] & { endedAt: number })[]
+  /** A fork names a step by its `seq`. */
+  steps: (Facts['step'] & { seq: number; endedAt: number })[]
   /** When it waited, and for what; no `kind` where it waited only for the tasks under it. */
   pauses: (Span & { kind?: Wait['kind'] })[]
   answers: Facts['answered'][]
@@ -76,6 +80,7 @@ export interface RunView {
   contextId: string
   caller: string
   prompt: string
+  forkOf?: ForkOrigin
   state: RunState
   rootTaskId: string
   startedAt: number

@@ -35,6 +35,8 @@ export type Wait =
       files?: FileRef[]
       /** It is a call of this tool that awaits approval, and `output` is its arguments as JSON. */
       tool?: string
+      /** It is the task's own message that is held, on an edge with `pause`, and `output` is that message. */
+      held?: boolean
       caution?: string
       /** The output is data, so an edit must be JSON too. */
       json?: boolean

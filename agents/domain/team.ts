@@ -26,10 +26,16 @@ const skillSchema = z.strictObject({
   timeoutSeconds: z.number().positive().max(86_400).optional(),
 })
 
+const pause = z
+  .boolean()
+  .optional()
+  .describe('A person reads, and may edit or refuse, each message before it is delivered')
+
 const connectionSchema = z.strictObject({
   to: z.string(),
   use: z.string().optional().describe('When to delegate along this connection'),
   channel: z.enum(CHANNELS).optional().describe('How the agent is reached; omitted: a2a'),
+  pause,
 })
 
 const thenSchema = z.strictObject({
@@ -38,6 +44,7 @@ const thenSchema = z.strictObject({
   when: z
     .strictObject({ field: z.string().min(1), equals: z.union([z.string(), z.number(), z.boolean(), z.null()]) })
     .optional(),
+  pause,
 })
 
 /** An edge may be written as its target's id alone. */

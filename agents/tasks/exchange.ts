@@ -49,7 +49,7 @@ export class Exchange {
     const started = { teamId: loaded.id, contextId, caller, prompt, capNano }
     return store.write(() => {
       const ids = { runId: place.runId, rootTaskId: place.taskId, teamHash: versions.keep(loaded), owner: lock.id }
-      const times = { workedMs: 0, startedAt: Date.now(), endedAt: null }
+      const times = { workedMs: 0, startedAt: Date.now(), endedAt: null, forkedFrom: null, importedAt: null }
       const record: RunRecord = { ...ids, ...started, ...times, agent, state: 'working' }
       runs.insert(record)
       journal.append(place, { type: 'run-started', ...started })

@@ -18,6 +18,8 @@ export interface RunRecord {
   workedMs: number
   startedAt: number
   endedAt: number | null
+  forkedFrom: string | null
+  importedAt: number | null
 }
 
 export interface RunQuery {
@@ -31,7 +33,7 @@ export interface RunQuery {
 
 const SELECT = `select id as runId, team_id as teamId, team_hash as teamHash, root_task_id as rootTaskId,
   context_id as contextId, agent, caller, prompt, state, cap_nano as capNano, owner, worked_ms as workedMs,
-  started_at as startedAt, ended_at as endedAt from runs`
+  started_at as startedAt, ended_at as endedAt, forked_from as forkedFrom, imported_at as importedAt from runs`
 
 const WAITING = `state in ('input-required', 'auth-required', 'interrupted')`
 
@@ -46,11 +48,11 @@ export class RunTable {
     this.#store
       .sql(
         `insert into runs (id, team_id, team_hash, root_task_id, context_id, agent, caller, prompt, state, cap_nano,
-           owner, started_at) values (${'?, '.repeat(11)}?)`,
+           owner, started_at, ended_at, forked_from, imported_at) values (${'?, '.repeat(14)}?)`,
       )
       .run(
         [run.runId, run.teamId, run.teamHash, run.rootTaskId, run.contextId, run.agent, run.caller, run.prompt],
-        [run.state, run.capNano, run.owner, run.startedAt],
+        [run.state, run.capNano, run.owner, run.startedAt, run.endedAt, run.forkedFrom, run.importedAt],
       )
   }
 

@@ -5,7 +5,9 @@ import { command } from './program/command.ts'
 import { addModelCommands } from './program/models.ts'
 import { addMoneyCommands } from './program/money.ts'
 import { addOutsideCommands } from './program/outside.ts'
+import { addReviewCommands } from './program/review.ts'
 import { addRunCommands } from './program/running.ts'
+import { addUpkeepCommands } from './program/upkeep.ts'
 import { EXIT, printable } from './terminal.ts'
 
 const program = new Command('switchboard')
@@ -19,9 +21,11 @@ command(program.argument('[team]', 'a team file to open in the workbench'), asyn
   return (await import('./open-command.ts')).openCommand
 })
 addRunCommands(program)
+addReviewCommands(program)
 addMoneyCommands(program)
 addModelCommands(program)
 addOutsideCommands(program)
+addUpkeepCommands(program)
 
 // A reader such as `head` may leave early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -3,13 +3,14 @@ import * as z from 'zod'
 import { CHANNELS } from '../../agents/domain/channel.ts'
 import type { JournalEvent } from '../../agents/domain/events.ts'
 import type { FileRef } from '../../agents/domain/files.ts'
+import { type ForkPoint, forkSchema } from '../../agents/domain/fork.ts'
 import { modelSchema } from '../../agents/domain/model-spec.ts'
 import { MAX_USD } from '../../agents/domain/money.ts'
 import { type CardReport, DIALECTS, type DirectoryEntry } from '../../agents/domain/remote.ts'
 import type { RunListing, SavedAgent, Settings, WalletView } from '../../agents/domain/reports.ts'
 import type { RunView } from '../../agents/domain/run-view.ts'
 import type { CallerView, ServingStatus } from '../../agents/domain/serving.ts'
-import type { TeamDoc } from '../../agents/domain/team.ts'
+import type { Team, TeamDoc } from '../../agents/domain/team.ts'
 import type { TeamFile, TeamListing } from '../../agents/domain/team-file.ts'
 import { builtinContract } from './builtin-contract.ts'
 import { inboxContract } from './inbox-contract.ts'
@@ -17,8 +18,10 @@ import { ledgerContract } from './ledger-contract.ts'
 import { modelsContract } from './models-contract.ts'
 import { pagesContract } from './pages-contract.ts'
 import { pricesContract } from './prices-contract.ts'
+import { runFilesContract } from './run-files-contract.ts'
 import { toolsContract } from './tools-contract.ts'
 import { tracesContract } from './traces-contract.ts'
+import { upkeepContract } from './upkeep-contract.ts'
 import { wireContract } from './wire-contract.ts'
 
 export interface AppInfo {
@@ -35,6 +38,7 @@ export type RunUpdate = { snapshot: RunView } | { events: JournalEvent[] }
 
 const path = z.object({ path: z.string() })
 const run = z.object({ runId: z.string() })
+const task = z.object({ taskId: z.string() })
 const file = z.object({ url: z.string(), name: z.string(), mediaType: z.string(), sizeBytes: z.int().optional() })
 const nano = z
   .int()
@@ -121,6 +125,16 @@ export const contract = {
     stop: oc.input(run).output(type<void>()),
     /** Carries on after a crash or a top-up. `capNano` is the run's new total. */
     resume: oc.input(run.extend({ capNano: nano.optional() })).output(type<void>()),
+    /** What a fork in this task would start from. */
+    forkPoint: oc.input(task).output(type<ForkPoint>()),
+    /** A new run that takes over, for free, all that did not depend on this step, and does the rest again. */
+    fork: oc.input(forkSchema).output(type<{ runId: string }>()),
+    /** A fork at the failure of a task that failed, was rejected or was stopped, with the team's settings of today. */
+    retry: oc.input(task).output(type<{ runId: string }>()),
+    /** The team as it was when the run began. */
+    team: oc.input(run).output(type<Team>()),
+    /** A page of the run's events, for a replay. A short page is the last. */
+    events: oc.input(run.extend({ afterSeq: z.int().min(0), limit })).output(type<JournalEvent[]>()),
     /** Newest first. `before` is the last `runId` of the page before. */
     list: oc
       .input(z.object({ teamId: z.string(), contextId: z.string().optional(), before: z.string().optional(), limit }))
@@ -178,6 +192,8 @@ export const contract = {
   },
   pages: pagesContract,
   wire: wireContract,
+  runFiles: runFilesContract,
+  upkeep: upkeepContract,
 }
 
 export type Api = ContractRouterClient<typeof contract>

@@ -14,9 +14,11 @@ import { ledgerRouter } from './ledger-router.ts'
 import { modelsRouter } from './models-router.ts'
 import { pagesRouter } from './pages-router.ts'
 import { pricesRouter } from './prices-router.ts'
+import { runFilesRouter } from './run-files-router.ts'
 import { servingRouter } from './serving-router.ts'
 import { toolsRouter } from './tools-router.ts'
 import { tracesRouter } from './traces-router.ts'
+import { upkeepRouter } from './upkeep-router.ts'
 import { wireRouter } from './wire-router.ts'
 
 const FRAME_MS = 16
@@ -86,6 +88,10 @@ export function createRouter(workbench: Workbench, host: Host) {
       start: os.runs.start.handler(async ({ input }) => ({ runId: await runs.start(teams.load(input.path), input) })),
       stop: os.runs.stop.handler(({ input }) => runs.stop(input.runId)),
       resume: os.runs.resume.handler(({ input }) => runs.resume(input.runId, input.capNano)),
+      team: os.runs.team.handler(({ input }) => runs.teamOf(input.runId).team),
+      events: os.runs.events.handler(({ input: { runId, afterSeq, limit } }) =>
+        Iterator.from(runs.events(runId, afterSeq)).take(limit).toArray(),
+      ),
       list: os.runs.list.handler(({ input }) => runs.list(input)),
       get: os.runs.get.handler(({ input }) => runs.view(input.runId)),
       follow: os.runs.follow.handler(async function* ({ input: { runId }, signal }) {
@@ -142,5 +148,7 @@ export function createRouter(workbench: Workbench, host: Host) {
     directory: directoryRouter(workbench),
     pages: pagesRouter(workbench),
     wire: wireRouter(workbench),
+    runFiles: runFilesRouter(workbench, host),
+    upkeep: upkeepRouter(workbench, host),
   })
 }

@@ -1,0 +1,3 @@
+export class RunFiles {
+  constructor(_parts: object) {}
+}

@@ -1,0 +1,3 @@
+export class Upkeep {
+  constructor(_parts: object) {}
+}
