@@ -9,7 +9,7 @@ export function statusWhileWaiting({ taskId, caller }: TaskRecord, agent: Agent,
   const state = wait.kind === 'credential' ? ('auth-required' as const) : ('input-required' as const)
   if (wait.kind === 'question') return { state, text: wait.question, answerable: taskId }
   if (caller === USER) return { state, text: wait.question }
-  if (wait.kind === 'approval' && !wait.tool && agent.callersApprove) {
+  if (wait.kind === 'approval' && !wait.tool && !wait.held && agent.callersApprove) {
     return { state, text: `Reply "approve" or "refuse" to this output:\n\n${wait.output}`, answerable: taskId }
   }
   const needed = { approval: 'an approval', funds: 'funds', credential: 'a credential' }[wait.kind]
