@@ -44,6 +44,16 @@ export function showRun(runId: string | null): void {
   following = followRun(runId, (run) => useRun.setState({ run }))
 }
 
+/** Stops following, so that a replay can set the views itself. The signal tells when the stage is wanted back. */
+export function borrowStage(runId: string): AbortSignal {
+  uninvited = false
+  following?.stop.abort()
+  seen.add(runId)
+  // It follows no run, so no newer one takes its place, and showing the same run again ends it.
+  following = { runId: '', stop: new AbortController() }
+  return following.stop.signal
+}
+
 /** The user has turned to the run on show, so no later call may replace it. */
 export function keepRun(): void {
   uninvited = false
@@ -62,7 +72,8 @@ export function offerRun(runId: string): void {
 const showNewest = coalesce(async () => {
   const { teamId } = useRun.getState()
   if (teamId === null) return
-  const newest = (await api.runs.list({ teamId, limit: LOOK_BACK })).find((run) => !isOutside(run))
+  const recent = await api.runs.list({ teamId, limit: LOOK_BACK })
+  const newest = recent.find((run) => !isOutside(run) && run.importedAt === null)
   const { run, teamId: teamIdNow } = useRun.getState()
   if (!newest || teamId !== teamIdNow) return
   const over = run !== null && run.runId === following?.runId && (hasEnded(run.state) || run.state === 'interrupted')

@@ -19,24 +19,43 @@ interface TeamState {
   saveError: string | null
   /** The file as something else changed it while there were unsaved edits. Nothing is saved until the user chooses. */
   conflict: TeamFile | null
+  /** The team of a run that is being replayed. It is drawn in place of `doc`, and meanwhile nothing can be edited. */
+  past: TeamDoc | null
 }
 
-const NO_TEAM: TeamState = { file: null, doc: null, cleanDoc: null, saveError: null, conflict: null }
+const NO_TEAM = { file: null, doc: null, cleanDoc: null, saveError: null, conflict: null }
 
 export const useTeam = create<TeamState>()(
-  temporal(() => NO_TEAM, { partialize: ({ doc }) => ({ doc }), equality: (a, b) => a.doc === b.doc, limit: 200 }),
+  temporal((): TeamState => ({ ...NO_TEAM, past: null }), {
+    partialize: ({ doc }) => ({ doc }),
+    equality: (a, b) => a.doc === b.doc,
+    limit: 200,
+  }),
 )
 
-useTeam.subscribe(({ doc }, before) => {
-  if (doc?.agents !== before.doc?.agents) colorTeam(Object.keys(doc?.agents ?? {}))
+useTeam.subscribe((now, before) => {
+  const agents = shownDoc(now)?.agents
+  if (agents !== shownDoc(before)?.agents) colorTeam(Object.keys(agents ?? {}))
 })
 
 let saveTimer: ReturnType<typeof setTimeout> | undefined
 let saving: Promise<void> | undefined
 let lastBurst: { name: string; at: number } | undefined
 
-export function isEditable({ file }: TeamState): boolean {
-  return Boolean(file?.doc)
+export function shownDoc({ doc, past }: TeamState): TeamDoc | null {
+  return past ?? doc
+}
+
+export function useShownDoc<Slice>(pick: (doc: TeamDoc | null) => Slice): Slice {
+  return useTeam((state) => pick(shownDoc(state)))
+}
+
+export function showPastTeam(past: TeamDoc | null): void {
+  useTeam.setState({ past })
+}
+
+export function isEditable({ file, past }: TeamState): boolean {
+  return Boolean(file?.doc) && !past
 }
 
 export function isUnsaved({ doc, cleanDoc }: TeamState): boolean {
@@ -111,7 +130,9 @@ export function resolveConflict(keep: 'mine' | 'theirs'): void {
   const { conflict, doc: mine } = useTeam.getState()
   if (!conflict) return
   adopt(conflict)
-  if (keep === 'mine' && mine) editTeam(() => mine)
+  if (keep === 'theirs' || !mine || !conflict.doc) return
+  useTeam.setState({ doc: mine })
+  saveSoon()
 }
 
 /** Gives up on edits that cannot be saved. Undo brings them back. */
