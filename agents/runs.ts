@@ -126,6 +126,12 @@ export class Runs {
     return reduceRun(EMPTY_RUN, this.events(runId))
   }
 
+  /** For a run that is to be carried on in some way, which an imported one cannot be. */
+  ownView(runId: string): RunView {
+    if (this.#parts.runs.get(runId).importedAt === null) return this.view(runId)
+    throw new Refusal('bad-input', `Run ${runId} came in a file from another Switchboard, and can only be looked at.`)
+  }
+
   events(runId: string, afterSeq = 0): Iterable<JournalEvent> {
     return this.#parts.journal.events(this.#parts.runs.get(runId).runId, afterSeq)
   }

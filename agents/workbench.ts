@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { Books } from './books.ts'
 import { Builtin } from './builtin/builtin.ts'
+import { Forks } from './forks/forks.ts'
 import { Inbox } from './inbox.ts'
 import { Ledger } from './ledger/ledger.ts'
 import { Reports } from './ledger/reports.ts'
@@ -56,6 +57,7 @@ export class Workbench {
   readonly models: Meter
   readonly prices: Prices
   readonly runs: Runs
+  readonly forks: Forks
   readonly books: Books
   readonly callers: Callers
   readonly reception: Reception
@@ -110,6 +112,7 @@ export class Workbench {
     this.models = meter
     this.prices = prices
     this.runs = new Runs({ ...parts, exchange })
+    this.forks = new Forks({ ...parts, exchange })
     this.books = new Books(parts)
     this.callers = callers
     this.reception = new Reception({ ...parts, exchange })

@@ -1,4 +1,4 @@
-import type { Artifact } from '../domain/a2a.ts'
+import type { Artifact, Part } from '../domain/a2a.ts'
 import type { Fact, Facts } from '../domain/events.ts'
 import { Pause } from '../domain/refusal.ts'
 import type { Answer, EndState, Wait } from '../domain/task-state.ts'
@@ -12,6 +12,7 @@ import { ArtifactSet } from './artifact-set.ts'
 import { Children, type Dispatcher } from './children.ts'
 import type { Lifecycle, Status } from './lifecycle.ts'
 import { statusWhileWaiting } from './protocol-task.ts'
+import { previewOf } from './task-facts.ts'
 import type { TaskRecord } from './task-table.ts'
 
 export interface Runtime extends Dispatcher {
@@ -96,6 +97,16 @@ export class Activation {
   /** Tells the user something, once for the life of the task. */
   note(key: string, text: string): void {
     if (!this.#steps.has(key)) this.#store(key, { type: 'note', text }, null)
+  }
+
+  /** Changes the task's message, once for the life of the task. */
+  amend(key: string, parts: Part[]): void {
+    if (this.#steps.has(key)) return
+    this.task.message = { ...this.task.message, parts }
+    this.#runtime.store.write(() => {
+      this.#store(key, { type: 'edited', request: previewOf(parts) }, null)
+      this.#runtime.tasks.setMessage(this.task)
+    })
   }
 
   /** Keeps the task working while `perform` goes on. If that throws `Pause`, this waits instead. */

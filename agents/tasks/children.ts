@@ -26,7 +26,7 @@ type Parent = {
   pauseIfStuck(): void
 }
 
-export interface Send extends Pick<TaskRecord, 'agent' | 'via' | 'senders' | 'above' | 'contextId'> {
+export interface Send extends Pick<TaskRecord, 'agent' | 'via' | 'senders' | 'above' | 'contextId' | 'inherits'> {
   parts: Part[]
 }
 

@@ -1,5 +1,4 @@
 import { messageOf, Refusal } from '../domain/refusal.ts'
-import { callerNameOf } from '../domain/serving.ts'
 import { hasEnded } from '../domain/task-state.ts'
 import { agentIn } from '../domain/team.ts'
 import type { Ledger } from '../ledger/ledger.ts'
@@ -8,7 +7,7 @@ import type { Journal } from '../store/journal.ts'
 import type { Store } from '../store/store.ts'
 import { Activation, Ending, type Runtime } from './activation.ts'
 import type { ActiveRun } from './active-run.ts'
-import type { Lifecycle, NewTask, Status } from './lifecycle.ts'
+import { type Lifecycle, type NewTask, placed, type Status } from './lifecycle.ts'
 import type { TaskRecord, TaskTable } from './task-table.ts'
 
 /** What an agent does with a task. It completes when this resolves, and fails or is rejected when this throws. */
@@ -46,10 +45,7 @@ export class Driver implements Runtime {
 
   /** The one door into an agent, for a person's prompt and an agent's delegation alike. */
   open(run: ActiveRun, task: NewTask): void {
-    const { teamId, caller } = run.record
-    const { url, page } = agentIn(run.loaded.team, task.agent)
-    const outside = (callerNameOf(task.senders[0]) ?? url ?? page) !== undefined
-    this.store.write(() => this.#activate(run, this.lifecycle.open({ ...task, teamId, caller, outside }), true))
+    this.store.write(() => this.#activate(run, this.lifecycle.open(placed(task, run.record, run.loaded.team)), true))
   }
 
   /** Sets a task working again, and first those above it, so that they are there to hear how it ends. */

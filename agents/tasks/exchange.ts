@@ -1,12 +1,15 @@
 import { v7 as uuid } from 'uuid'
 import { type Message, readableText } from '../domain/a2a.ts'
+import type { ForkOrigin } from '../domain/fork.ts'
 import { editProblem } from '../domain/inbox.ts'
 import { usdToNano } from '../domain/money.ts'
 import { Refusal } from '../domain/refusal.ts'
 import { type Answer, hasEnded, isPaused } from '../domain/task-state.ts'
 import { USER } from '../domain/team.ts'
 import type { LoadedTeam } from '../domain/team-file.ts'
+import type { Inherited } from './contexts.ts'
 import { Driver, type Work } from './driver.ts'
+import type { NewTask } from './lifecycle.ts'
 import { Ownership, type OwnershipParts } from './ownership.ts'
 import type { RunRecord } from './run-table.ts'
 import type { TaskRecord } from './task-table.ts'
@@ -20,6 +23,8 @@ export interface Prompt {
   message: Message
   caller: string
   capNano?: number
+  forkOf?: ForkOrigin
+  inherits?: Inherited[]
 }
 
 /** All that can be asked of runs from outside. Each call is one write; await `store.committed()` before telling anyone. */
@@ -41,21 +46,20 @@ export class Exchange {
     return this.#ownership.busy
   }
 
-  start({ loaded, agent, message, caller, capNano = usdToNano(loaded.team.limits.runCost) }: Prompt): RunRecord {
-    const { store, runs, journal, versions, lock } = this.#parts
-    const place = { runId: uuid(), taskId: uuid() }
-    const contextId = message.contextId || uuid()
-    const prompt = readableText(message.parts).slice(0, PROMPT_PREVIEW)
-    const started = { teamId: loaded.id, contextId, caller, prompt, capNano }
-    return store.write(() => {
-      const ids = { runId: place.runId, rootTaskId: place.taskId, teamHash: versions.keep(loaded), owner: lock.id }
-      const times = { workedMs: 0, startedAt: Date.now(), endedAt: null, forkedFrom: null, importedAt: null }
-      const record: RunRecord = { ...ids, ...started, ...times, agent, state: 'working' }
-      runs.insert(record)
-      journal.append(place, { type: 'run-started', ...started })
-      const run = this.#ownership.adopt(record, loaded, { tasks: 1, turns: 0 })
-      const root = { parentId: null, stepKey: null, above: [], lineage: [], depth: 0, via: 'prompt' as const }
-      this.#driver.open(run, { ...place, ...root, agent, contextId, senders: [caller], message })
+  start(prompt: Prompt): RunRecord {
+    return this.#parts.store.write(() => {
+      const { record, root } = this.#openRun(prompt, this.#parts.lock.id)
+      this.#driver.open(this.#ownership.adopt(record, prompt.loaded, { tasks: 1, turns: 0 }), root)
+      return record
+    })
+  }
+
+  /** Starts a run in the middle. `fill` opens its first task and all that is taken as done; it is then resumed. */
+  startFrom(prompt: Prompt, fill: (record: RunRecord, root: NewTask) => void): RunRecord {
+    return this.#parts.store.write(() => {
+      const { record, root } = this.#openRun(prompt, null)
+      fill(record, root)
+      this.resume(record.runId)
       return record
     })
   }
@@ -131,6 +135,29 @@ export class Exchange {
   close(): Promise<void> {
     clearInterval(this.#recovery)
     return this.#ownership.close()
+  }
+
+  #openRun(given: Prompt, owner: string | null): { record: RunRecord; root: NewTask } {
+    const { runs, tasks, journal, versions } = this.#parts
+    const { loaded, agent, message, caller, forkOf, capNano = usdToNano(loaded.team.limits.runCost) } = given
+    const place = { runId: uuid(), taskId: uuid() }
+    const contextId = message.contextId || uuid()
+    const inherits = given.inherits ?? (message.contextId ? tasks.inheritedIn(contextId, caller) : [])
+    const prompt = readableText(message.parts).slice(0, PROMPT_PREVIEW)
+    const started = { teamId: loaded.id, contextId, caller, prompt, capNano }
+    const ids = { runId: place.runId, rootTaskId: place.taskId, teamHash: versions.keep(loaded), owner }
+    const past = {
+      workedMs: 0,
+      startedAt: Date.now(),
+      endedAt: null,
+      forkedFrom: forkOf?.runId ?? null,
+      importedAt: null,
+    }
+    const record: RunRecord = { ...ids, ...started, ...past, agent, state: 'working' }
+    runs.insert(record)
+    journal.append(place, { type: 'run-started', ...started, forkOf })
+    const top = { parentId: null, stepKey: null, above: [], lineage: [], depth: 0, via: 'prompt' as const }
+    return { record, root: { ...place, ...top, agent, contextId, inherits, senders: [caller], message } }
   }
 }
 

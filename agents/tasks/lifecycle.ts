@@ -1,25 +1,15 @@
 import { randomUUID } from 'node:crypto'
-import {
-  type Artifact,
-  dataOf,
-  isJsonObject,
-  type Message,
-  type Part,
-  readableText,
-  type StreamEvent,
-  textOf,
-} from '../domain/a2a.ts'
+import type { Artifact, Message, StreamEvent } from '../domain/a2a.ts'
 import type { Fact } from '../domain/events.ts'
-import { type FileRef, filesOf } from '../domain/files.ts'
 import { callerNameOf } from '../domain/serving.ts'
 import { type Answer, hasEnded, isPaused, type TaskState, type Wait } from '../domain/task-state.ts'
+import { agentIn, type Team } from '../domain/team.ts'
 import type { Ledger } from '../ledger/ledger.ts'
 import type { Journal } from '../store/journal.ts'
 import type { Store } from '../store/store.ts'
 import { protocolTask, statusOf } from './protocol-task.ts'
+import { chunkFact, openedFact } from './task-facts.ts'
 import type { TaskRecord, TaskTable } from './task-table.ts'
-
-const REQUEST_PREVIEW = 2000
 
 export type NewTask = Pick<
   TaskRecord,
@@ -29,6 +19,7 @@ export type NewTask = Pick<
   | 'stepKey'
   | 'agent'
   | 'contextId'
+  | 'inherits'
   | 'via'
   | 'senders'
   | 'above'
@@ -36,6 +27,32 @@ export type NewTask = Pick<
   | 'depth'
   | 'message'
 >
+
+/** A new task as it stands in its run before anything has happened to it. */
+export function placed(
+  task: NewTask,
+  { teamId, caller }: Pick<TaskRecord, 'teamId' | 'caller'>,
+  team: Team,
+): TaskRecord {
+  const { url, page } = agentIn(team, task.agent)
+  return {
+    ...task,
+    teamId,
+    caller,
+    outside: (callerNameOf(task.senders[0]) ?? url ?? page) !== undefined,
+    state: 'submitted',
+    statusText: null,
+    wait: null,
+    waitKey: null,
+    answerable: null,
+    artifacts: [],
+    rpcId: '',
+    rpcSeq: 0,
+    openedSeq: 0,
+    changedSeq: 0,
+    changedAt: Date.now(),
+  }
+}
 
 export interface Status {
   state: TaskState
@@ -62,26 +79,25 @@ export class Lifecycle {
     this.#ledger = ledger
   }
 
-  open(fresh: NewTask & Pick<TaskRecord, 'teamId' | 'caller' | 'outside'>): TaskRecord {
-    const { agent, parentId, senders, via, message } = fresh
-    const blank = {
-      statusText: null,
-      wait: null,
-      waitKey: null,
-      answerable: null,
-      artifacts: [],
-      rpcSeq: 0,
-      openedSeq: 0,
-      changedSeq: 0,
-    }
-    const task: TaskRecord = { ...fresh, ...blank, state: 'submitted', rpcId: '', changedAt: Date.now() }
-    const request = previewOf(message.parts).slice(0, REQUEST_PREVIEW)
+  open(task: TaskRecord): TaskRecord {
     return this.#store.write(() => {
-      const fact: Fact = { type: 'task-opened', agent, parentId, senders, via, request, ...filesIn(message.parts) }
-      task.openedSeq = this.#openStream(task, 'SendStreamingMessage', { message }, fact)
+      task.openedSeq = this.#openStream(task, 'SendStreamingMessage', { message: task.message }, openedFact(task))
       this.#tasks.insert(task)
       return task
     })
+  }
+
+  /** A task that a fork takes over is sent to nobody, so it has no envelopes. Call in a write. */
+  openReused(task: TaskRecord): TaskRecord {
+    task.openedSeq = this.#journal.append(task, { ...openedFact(task), reused: true }).seq
+    this.#tasks.insert(task)
+    return task
+  }
+
+  endReused(task: TaskRecord, { state, statusText, artifacts }: TaskRecord): void {
+    for (const artifact of artifacts) this.#journal.append(task, chunkFact(artifact, false))
+    const { seq } = this.#journal.append(task, { type: 'task-state', state, text: statusText ?? undefined })
+    this.#tasks.update({ ...task, state, statusText, artifacts, changedSeq: seq })
   }
 
   change(task: TaskRecord, { state, text, wait, waitKey, answerable }: Status): void {
@@ -106,18 +122,8 @@ export class Lifecycle {
   }
 
   chunk(task: TaskRecord, artifact: Artifact, append: boolean, lastChunk: boolean): void {
-    const { artifactId, name, parts } = artifact
     const artifactUpdate = { taskId: task.taskId, contextId: task.contextId, artifact, append, lastChunk }
-    const fact: Fact = {
-      type: 'chunk',
-      artifactId,
-      name,
-      append,
-      text: textOf(parts),
-      data: dataOf(parts),
-      ...filesIn(parts),
-    }
-    this.#event(task, { artifactUpdate }, fact)
+    this.#event(task, { artifactUpdate }, chunkFact(artifact, append))
   }
 
   /** Stores the answer as the step that the task waits for. It wakes when its run's owner obeys the signal. */
@@ -179,26 +185,13 @@ export class Lifecycle {
 
 /** What an answer's step keeps of its wait, so that a follow-up can remember the exchange. */
 function asked(wait: Wait | null): { label: string; detail?: string } {
+  if (wait?.kind === 'approval' && wait.held) return { label: 'message' }
   if (wait?.kind === 'approval') return wait.tool ? { label: 'tool' } : { label: 'output', detail: wait.output }
   return { label: 'question', detail: wait?.question }
 }
 
-function filesIn(parts: Part[]): { files?: FileRef[] } {
-  const files = filesOf(parts)
-  return files.length > 0 ? { files } : {}
-}
-
 function crosses(task: TaskRecord, from: string): boolean {
   return task.outside || callerNameOf(from) !== undefined
-}
-
-/** A row that is sent alone reads best as its values. */
-function previewOf(parts: Part[]): string {
-  const data = dataOf(parts)
-  if (textOf(parts) || !isJsonObject(data)) return readableText(parts)
-  return Object.values(data)
-    .map((value) => (typeof value === 'object' ? JSON.stringify(value) : value))
-    .join(' · ')
 }
 
 function describeVerdict(answer: Exclude<Answer, { kind: 'text' }>): string {

@@ -3,6 +3,7 @@ import type { Via } from '../domain/events.ts'
 import { Refusal } from '../domain/refusal.ts'
 import { type Answer, hasEnded, isPaused, type TaskState, type Wait } from '../domain/task-state.ts'
 import type { Store } from '../store/store.ts'
+import type { Inherited } from './contexts.ts'
 
 export interface TaskRecord {
   taskId: string
@@ -15,6 +16,7 @@ export interface TaskRecord {
   caller: string
   agent: string
   contextId: string
+  inherits: Inherited[]
   via: Via
   senders: [string, ...string[]]
   /** The agents that the work passed through on its way here. It may not go back to them. */
@@ -45,11 +47,11 @@ export interface TaskRecord {
 /** A request to the run's owner, which may be another process. */
 export type Signal = 'wake' | 'cancel'
 
-type JsonField = 'senders' | 'above' | 'lineage' | 'message' | 'wait' | 'artifacts'
+type JsonField = 'inherits' | 'senders' | 'above' | 'lineage' | 'message' | 'wait' | 'artifacts'
 type Row = Omit<TaskRecord, JsonField> & Record<JsonField, string>
 
 const SELECT = `select id as taskId, run_id as runId, parent_id as parentId, step_key as stepKey, agent,
-  context_id as contextId, via, senders, above, lineage, depth, message, state, status_text as statusText, wait, wait_key as waitKey,
+  context_id as contextId, inherits, via, senders, above, lineage, depth, message, state, status_text as statusText, wait, wait_key as waitKey,
   team_id as teamId, caller, answerable, outside, rpc_seq as rpcSeq,
   rpc_id as rpcId, artifacts, opened_seq as openedSeq, changed_seq as changedSeq, changed_at as changedAt from tasks`
 const OPEN = `state not in ('completed', 'failed', 'rejected', 'canceled')`
@@ -65,7 +67,8 @@ export class TaskTable {
     this.#store
       .sql(
         `insert into tasks (id, run_id, parent_id, step_key, agent, context_id, via, senders, above, lineage, message, state,
-           team_id, caller, outside, rpc_seq, depth, rpc_id, opened_seq, changed_seq, changed_at, wait, artifacts) values (${'?, '.repeat(21)}'null', '[]')`,
+           team_id, caller, outside, rpc_seq, depth, rpc_id, opened_seq, changed_seq, changed_at, inherits, wait, artifacts)
+         values (${'?, '.repeat(22)}'null', '[]')`,
       )
       .run(
         [task.taskId, task.runId, task.parentId, task.stepKey, task.agent, task.contextId, task.via],
@@ -76,8 +79,12 @@ export class TaskTable {
           JSON.stringify(task.message),
         ],
         [task.state, task.teamId, task.caller, Number(task.outside), task.rpcSeq],
-        [task.depth, task.rpcId, task.openedSeq, task.changedSeq, task.changedAt],
+        [task.depth, task.rpcId, task.openedSeq, task.changedSeq, task.changedAt, JSON.stringify(task.inherits)],
       )
+  }
+
+  setMessage({ taskId, message }: TaskRecord): void {
+    this.#store.sql('update tasks set message = ? where id = ?').run(JSON.stringify(message), taskId)
   }
 
   update(task: TaskRecord): void {
@@ -127,12 +134,26 @@ export class TaskTable {
    * What the agent had finished in this context when the task began, oldest first. It is the same on every replay.
    * A context belongs to its caller: another who names the same id starts afresh.
    */
-  earlierInContext({ contextId, openedSeq, teamId, caller, agent, via }: TaskRecord): TaskRecord[] {
+  earlierInContext({ contextId, inherits, openedSeq, teamId, caller, agent, via }: TaskRecord): TaskRecord[] {
     // A person may say "try again" of a prompt that came to nothing. A model that does sends the whole job again.
     const states = via === 'prompt' ? `not (${OPEN})` : `state = 'completed'`
     const finished = `context_id = ? and changed_seq < ? and ${states}`
     const same = 'team_id = ? and caller = ? and agent = ? and via = ?'
-    return this.where(`${finished} and ${same} order by opened_seq`, contextId, openedSeq, teamId, caller, agent, via)
+    return [...inherits, { contextId, caller, beforeSeq: openedSeq }].flatMap((context) =>
+      this.where(
+        `${finished} and ${same} order by opened_seq`,
+        [context.contextId, context.beforeSeq],
+        [teamId, context.caller, agent, via],
+      ),
+    )
+  }
+
+  /** What a follow-up inherits: the same as the prompt that began its context. */
+  inheritedIn(contextId: string, caller: string): Inherited[] {
+    const first = this.#store.sql<{ inherits: string }>(
+      'select inherits from tasks where context_id = ? and caller = ? order by opened_seq limit 1',
+    )
+    return JSON.parse(first.get(contextId, caller)?.inherits ?? '[]')
   }
 
   /** The questions that a task asked and the drafts that it had refused, each with what the person said. */
@@ -181,6 +202,7 @@ export class TaskTable {
       .map((row) => ({
         ...row,
         outside: Boolean(row.outside),
+        inherits: JSON.parse(row.inherits),
         senders: JSON.parse(row.senders),
         above: JSON.parse(row.above),
         lineage: JSON.parse(row.lineage),

@@ -1,5 +1,6 @@
 import { type Artifact, isJsonObject, type Part, textOf } from '../domain/a2a.ts'
 import { filesOf } from '../domain/files.ts'
+import { editable, withEdit } from '../domain/part-edits.ts'
 import { Refusal } from '../domain/refusal.ts'
 import type { Agent } from '../domain/team.ts'
 import type { Activation } from '../tasks/activation.ts'
@@ -28,25 +29,20 @@ export async function getApproval(activation: Activation, artifacts: Artifact[])
     throw new Refusal('rejected', reason ? `Its output was refused: ${reason}` : 'Its output was refused.')
   }
   if (answer.edit === undefined) return artifacts
-  const edited = shown.json ? { data: JSON.parse(answer.edit) } : { text: answer.edit }
-  const kept = parts.filter((part) => part.url !== undefined)
-  return [{ artifactId: ANSWER_ID, parts: [edited, ...kept], metadata: artifacts[0]?.metadata }]
+  const edited = withEdit(parts, answer.edit, shown.json ?? false)
+  return [{ artifactId: ANSWER_ID, parts: edited, metadata: artifacts[0]?.metadata }]
 }
 
 function show(artifacts: Artifact[], { then }: Agent): { output: string; json?: boolean; fixed?: boolean } {
-  const text = artifacts.flatMap(({ parts }) => textOf(parts) || []).join('\n\n')
-  const data = artifacts
-    .flatMap(({ parts, metadata }) =>
-      parts.filter((part) => part.data !== undefined && !(metadata?.grounding && isFindings(part))),
-    )
-    .map((part) => JSON.stringify(part.data, null, 2))
-  const [only, second] = data
-  if (only === undefined) return { output: text }
-  const onlyItemsGoOn = then.length > 0 && then.every(({ each }) => each)
-  if (second === undefined && (!text || onlyItemsGoOn)) return { output: only, json: true }
-  const output = [text, ...data.map((json) => `\`\`\`json\n${json}\n\`\`\``)].filter(Boolean).join('\n\n')
+  const words = artifacts.map(({ parts }) => ({ text: textOf(parts) }))
+  const data = artifacts.flatMap(({ parts, metadata }) =>
+    parts.filter((part) => part.data !== undefined && !(metadata?.grounding && isFindings(part))),
+  )
+  const onlyItemsGoOn = data.length === 1 && then.length > 0 && then.every(({ each }) => each)
+  const { text: output, json } = editable(onlyItemsGoOn ? data : [...words, ...data])
+  if (json) return { output, json }
   // Words cannot stand in for data that the next stages read.
-  return { output, ...(then.some(({ each, when }) => each || when) && { fixed: true }) }
+  return { output, ...(data.length > 0 && then.some(({ each, when }) => each || when) && { fixed: true }) }
 }
 
 /** A researcher's data part only repeats its text. */

@@ -1,9 +1,8 @@
-import { randomUUID } from 'node:crypto'
-import { v5 as derivedId } from 'uuid'
 import type { Part } from '../domain/a2a.ts'
 import { agentName } from '../domain/team.ts'
 import type { Activation } from '../tasks/activation.ts'
 import type { Outcome, Send } from '../tasks/children.ts'
+import { contextWith, freshContext } from '../tasks/contexts.ts'
 
 /** Why work that came through `above` may not go on to `agent`; undefined if it may. */
 export function cycleThrough(above: readonly string[], agent: string): string | undefined {
@@ -36,12 +35,10 @@ export async function delegate(activation: Activation, key: string, agent: strin
   if (reason) return refused(activation, key, reason)
   const { task } = activation
   const { channel = 'a2a' } = activation.agent.connections.find(({ to }) => to === agent) ?? {}
-  const contextId =
-    channel === 'a2a' ? derivedId(`${task.contextId}/${task.agent}/${agent}`, derivedId.URL) : randomUUID()
   const send: Send = {
     agent,
     parts,
-    contextId,
+    ...(channel === 'a2a' ? contextWith(task, agent) : freshContext()),
     via: 'connection',
     senders: [task.agent],
     above: [...task.above, task.agent],

@@ -1,9 +1,9 @@
-import { v7 as uuid } from 'uuid'
 import { type Artifact, isJsonObject, type Json, type Part } from '../domain/a2a.ts'
 import { Refusal } from '../domain/refusal.ts'
 import type { ThenEdge } from '../domain/team.ts'
 import type { Activation } from '../tasks/activation.ts'
 import type { Outcome, Send } from '../tasks/children.ts'
+import { freshContext } from '../tasks/contexts.ts'
 import { cycleThrough, describeFailure } from './delegate.ts'
 import { partsFrom } from './output.ts'
 
@@ -43,7 +43,7 @@ export async function runStage(activation: Activation, agent: string, inputs: [I
   const [first, ...others] = inputs
   const senders: Send['senders'] = [first.from.agent, ...others.map(({ from }) => from.agent)]
   const send = (key: string, parts: Part[]) =>
-    activation.children.call(key, { agent, parts, senders, above, via: 'then', contextId: uuid() })
+    activation.children.call(key, { agent, parts, senders, above, via: 'then', ...freshContext() })
   const shared = inputs.flatMap(({ from, edge, results }) => {
     const artifacts = results.flatMap((result) => result.artifacts)
     return edge.each ? [] : partsFrom(from.agent, artifacts, others.length > 0 ? `From ${from.agent}` : undefined)

@@ -17,6 +17,7 @@ import type { TaskTable } from '../tasks/task-table.ts'
 import type { Tools } from '../tools/tools.ts'
 import { ask, getApproval } from './ask.ts'
 import { channelOf, toolsByTurn } from './channels.ts'
+import { awaitDelivery, isHeld } from './held-message.ts'
 import { runModelLoop } from './model-loop.ts'
 import { Output } from './output.ts'
 import { runPipeline } from './pipeline.ts'
@@ -39,6 +40,7 @@ export interface Means {
 /** What an agent does with a task: make its own output, have it approved, then pass it down its pipeline. */
 export async function work(means: Means, activation: Activation): Promise<void> {
   const { agent, task, run } = activation
+  if (isHeld(activation)) await awaitDelivery(activation)
   // A stage is part of a pass that is already under way, and starts none of its own. Nor does a skill called as a raw tool.
   const startsPass = agent.then.length > 0 && task.via !== 'then' && !isRawCall(activation)
   const isVetted = agent.approve || agent.output !== undefined || researches(run.loaded.team, agent)

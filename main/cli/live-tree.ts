@@ -23,7 +23,7 @@ function lineOf(run: RunView, task: TaskView): string {
   for (let above = task.parentId; above; above = run.tasks[above]?.parentId ?? null) indent += '  '
   const inAll = task.total.calls > task.own.calls && `${formatCost(task.total)} in all`
   const cost = [task.own.calls > 0 && `${formatCost(task.own)}${inAll ? ' own' : ''}`, inAll].filter(Boolean).join(', ')
-  return `${indent}${MARKS[task.state]} ${task.agent}  ${task.state}${cost && `  ${cost}`}  "${oneLine(task.request, 48)}"`
+  return `${indent}${MARKS[task.state]} ${task.agent}  ${task.reused ? `${task.state}, reused` : task.state}${cost && `  ${cost}`}  "${oneLine(task.request, 48)}"`
 }
 
 function treeOf(run: RunView, taskId = run.rootTaskId): string[] {

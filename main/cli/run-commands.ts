@@ -2,23 +2,11 @@ import { readFileSync, statSync } from 'node:fs'
 import { basename } from 'node:path'
 import { MAX_FILE_BYTES } from '../../agents/domain/files.ts'
 import { messageOf, Refusal } from '../../agents/domain/refusal.ts'
-import type { RunView } from '../../agents/domain/run-view.ts'
 import type { Answer } from '../../agents/domain/task-state.ts'
-import type { Workbench } from '../../agents/workbench.ts'
+import { type CarryOptions, carryOn } from './carry-on.ts'
 import { loadWithConsent } from './consent.ts'
-import { Interview } from './interview.ts'
-import { followRun } from './live-tree.ts'
-import { mayAsk } from './prompt.ts'
-import { finalArtifacts, reportRun } from './run-result.ts'
-import { prepareFolder, type Saved, saveArtifacts } from './save-artifacts.ts'
 import { EXIT } from './terminal.ts'
-import { type CommonOptions, withWorkbench } from './with-workbench.ts'
-
-interface CarryOptions extends CommonOptions {
-  /** False with `--no-input`. */
-  input?: boolean
-  save?: string
-}
+import type { CommonOptions } from './with-workbench.ts'
 
 interface RunOptions extends CarryOptions {
   agent?: string
@@ -33,7 +21,7 @@ type AnswerOptions = CarryOptions & { edit?: string; reason?: string }
 export function runCommand(path: string, prompt: string, options: RunOptions): Promise<void> {
   return carryOn(options, async (workbench) => {
     const loaded = await loadWithConsent(workbench, path, options.trust, options)
-    const earlier = options.continue ? workbench.runs.view(options.continue) : undefined
+    const earlier = options.continue ? workbench.runs.ownView(options.continue) : undefined
     if (earlier && earlier.teamId !== loaded.id) {
       throw new Refusal('bad-input', `Run ${earlier.runId} belongs to the team ${earlier.teamId}.`)
     }
@@ -60,36 +48,6 @@ export function resumeCommand(runId: string, options: CarryOptions & { maxCost?:
 export async function stopCommand(runId: string, options: CommonOptions): Promise<void> {
   await carryOn({ ...options, input: false }, ({ runs }) => runs.stop(runId).then(() => runId))
   process.exitCode = EXIT.done
-}
-
-/** Sets a run going and stays with it until nothing in it is working, and nobody here has an answer for it. */
-function carryOn(options: CarryOptions, begin: (workbench: Workbench) => Promise<string>): Promise<void> {
-  return withWorkbench(options, async (workbench) => {
-    // A folder that cannot be written to is found out before any money is spent.
-    const dir = options.save === undefined ? undefined : prepareFolder(options.save)
-    const runId = await begin(workbench)
-    const interview = mayAsk(options) ? new Interview(workbench, runId) : undefined
-    let run = await stayWith(workbench, runId)
-    while (await interview?.askAll()) run = await stayWith(workbench, runId)
-    // Another process may have moved it on while a question was open here.
-    if (interview) run = await workbench.runs.settled(runId)
-    let saved: Saved | undefined
-    try {
-      if (dir) saved = saveArtifacts(dir, finalArtifacts(run), workbench.files)
-    } finally {
-      reportRun(run, workbench.books.reports.byAgent(run), options.json, saved)
-    }
-  })
-}
-
-/** Ctrl-C stops the run. */
-async function stayWith(workbench: Workbench, runId: string): Promise<RunView> {
-  // The run may end by itself at the same moment; then there is nothing left to stop.
-  const stop = () => void workbench.runs.stop(runId).catch(() => {})
-  process.once('SIGINT', stop).once('SIGTERM', stop)
-  const run = await followRun(workbench, runId)
-  process.off('SIGINT', stop).off('SIGTERM', stop)
-  return run
 }
 
 function toAnswer(isApproval: boolean, text: string, { edit, reason }: AnswerOptions): Answer {

@@ -38,7 +38,17 @@ export function reportRun(run: RunView, rows: LedgerRow[], json: boolean | undef
       })),
       saved: saved?.paths,
     }
-    printJson({ runId, state, ...output, ...costsJson(agents), waiting: waits, contextId, reason, notes })
+    printJson({
+      runId,
+      state,
+      ...output,
+      ...costsJson(agents),
+      waiting: waits,
+      contextId,
+      reason,
+      notes,
+      forkOf: run.forkOf,
+    })
     if (reason) tell(reason)
     return
   }

@@ -26,7 +26,7 @@ const CHANGES_MS = 200
 
 /** Answers the window's calls from the workbench. */
 export function createRouter(workbench: Workbench, host: Host) {
-  const { callers, teams, runs, books, secrets, settings, journal, store } = workbench
+  const { callers, teams, runs, forks, books, secrets, settings, journal, store } = workbench
   const localListeners = new Set<() => void>()
   const changed = () => {
     for (const listener of localListeners) listener()
@@ -88,6 +88,9 @@ export function createRouter(workbench: Workbench, host: Host) {
       start: os.runs.start.handler(async ({ input }) => ({ runId: await runs.start(teams.load(input.path), input) })),
       stop: os.runs.stop.handler(({ input }) => runs.stop(input.runId)),
       resume: os.runs.resume.handler(({ input }) => runs.resume(input.runId, input.capNano)),
+      forkPoint: os.runs.forkPoint.handler(({ input }) => forks.pointAt(input.taskId)),
+      fork: os.runs.fork.handler(async ({ input }) => ({ runId: await forks.fork(input) })),
+      retry: os.runs.retry.handler(async ({ input }) => ({ runId: await forks.retry(input.taskId) })),
       team: os.runs.team.handler(({ input }) => runs.teamOf(input.runId).team),
       events: os.runs.events.handler(({ input: { runId, afterSeq, limit } }) =>
         Iterator.from(runs.events(runId, afterSeq)).take(limit).toArray(),

@@ -48,6 +48,33 @@ export function addRunCommands(program: Command): void {
     async () => (await runs()).resumeCommand,
   )
   command(
+    carrying(
+      program
+        .command('fork <run>')
+        .description('do a run again from one agent on; what came before is reused free')
+        .option('--at <agent>', "the agent whose last task is forked, or a task's id (default: the first task)")
+        .option('--step <n>', "keep the task's steps before its nth (default: it starts over)", wholeNumber(1e6))
+        .option('--message <text>', "in place of the task's message")
+        .option('--instructions <text>', "in place of the agent's instructions")
+        .option('--model <name>', "a key of the team's models, provider/id, or default")
+        .option('--current', "use today's settings from the team file")
+        .option('--max-cost <usd>', "the new run's cap", usd)
+        .addOption(trust()),
+    ),
+    async () => (await import('../fork-commands.ts')).forkCommand,
+  )
+  command(
+    carrying(
+      program
+        .command('retry <run>')
+        .description("try a failed or stopped run again from where it went wrong, with today's settings")
+        .option('--at <agent>', "the agent whose last failed task is retried, or a task's id")
+        .option('--max-cost <usd>', "the new run's cap", usd)
+        .addOption(trust()),
+    ),
+    async () => (await import('../fork-commands.ts')).retryCommand,
+  )
+  command(
     program.command('stop <run>').description('stop a run, whichever process has it').addOption(json()),
     async () => (await runs()).stopCommand,
   )
