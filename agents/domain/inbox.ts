@@ -74,7 +74,8 @@ export function headlineOf({ agentName, caller, remote, wait }: InboxItem): stri
 }
 
 /** Says where a credential will be sent. A tool server's secret has no such address, and its question names it. */
-export function credentialLabel({ remote, wait: { origin } }: ItemOf<'credential'>): string {
+export function credentialLabel({ remote, wait }: ItemOf<'credential'>): string {
+  const origin = wait.origin.replace(/^key:/, '')
   return /^https?:/.test(origin) ? `${remote ? 'Token' : 'Key'} for ${origin}` : 'Secret'
 }
 

@@ -1,6 +1,6 @@
 import { type ModelSpec, VENDORS } from '../domain/model-spec.ts'
 import { Pause, Refusal } from '../domain/refusal.ts'
-import type { Secrets } from '../store/secrets.ts'
+import { keySlot, type Secrets } from '../store/secrets.ts'
 import { anthropicMessages } from './anthropic-messages.ts'
 import { chatCompletions } from './chat-completions.ts'
 import { googleContent } from './google-content.ts'
@@ -29,7 +29,9 @@ export function endpointOf(spec: ModelSpec, secrets: Secrets): Endpoint {
   if (!base) throw new Refusal('no-model', `The model "${spec.id}" has no address. Give it a baseUrl.`)
   // The vendors' own libraries differ on whether an address includes the version, so people write both.
   const address = vendor && !/\/v\d/.test(new URL(base).pathname) ? urlOf(base, vendor.version).href : base
-  const key = [spec.apiKeyEnv, ...keyVariables(spec, address)].map((name) => secrets.get(address, name)).find(Boolean)
+  const key = [spec.apiKeyEnv, ...keyVariables(spec, address)]
+    .map((name) => secrets.get(keySlot(address), name))
+    .find(Boolean)
   return { spec, adapter: ADAPTERS[spec.provider], address, key }
 }
 
@@ -46,7 +48,7 @@ export function requireKey({ spec, address, key }: Endpoint): void {
   const [variable] = keyVariables(spec, address)
   const remedy = variable ? `Set ${variable}` : 'Name its variable with apiKeyEnv'
   const question = `${spec.id} needs a key for ${origin}. ${remedy} or enter the key, then resume.`
-  throw new Pause({ kind: 'credential', question, origin })
+  throw new Pause({ kind: 'credential', question, origin: keySlot(origin) })
 }
 
 /** `route` may end in a query, which joins that of the address. */

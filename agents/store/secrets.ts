@@ -1,3 +1,5 @@
+import { VENDORS } from '../domain/model-spec.ts'
+import { TAVILY } from '../domain/tool-spec.ts'
 import type { Store } from './store.ts'
 
 /** The operating system's keychain, as far as it is needed. */
@@ -9,11 +11,21 @@ export interface Keychain {
 /** Starts the address of one secret of one MCP server. A server may have several, and a command has no origin. */
 export const SERVER_SLOT = 'mcp:'
 
-function originOf(address: string): string {
-  return address.startsWith(SERVER_SLOT) ? address : new URL(address).origin
+const KEY_SLOT = 'key:'
+const TOKEN_SLOT = 'token:'
+
+/** Where the key of a model or a search service is kept. A plain address stands for a remote agent's token. */
+export function keySlot(address: string): string {
+  return KEY_SLOT + new URL(address).origin
 }
 
-/** Keys, each tied to the origin that it was entered for. Without a keychain they last as long as the process. */
+function slotOf(address: string): string {
+  return address.startsWith(SERVER_SLOT) || address.startsWith(KEY_SLOT)
+    ? address
+    : TOKEN_SLOT + new URL(address).origin
+}
+
+/** Secrets, each tied to the origin and the use that it was entered for. Without a keychain they last as long as the process. */
 export class Secrets {
   readonly #store: Store
   readonly #keychain: Keychain | undefined
@@ -32,25 +44,55 @@ export class Secrets {
 
   /** An empty key removes it. */
   set(address: string, key: string): void {
-    const origin = originOf(address)
+    const slot = slotOf(address)
     const secret = key.trim()
+    if (!secret) {
+      const remove = this.#store.sql('delete from secrets where origin = ?')
+      for (const name of [this.#olderSlot(slot) ?? [], slot].flat()) {
+        this.#store.write(() => remove.run(name))
+        this.#known.delete(name)
+      }
+      return
+    }
     // A process without the keychain leaves alone the key that the window has sealed.
-    this.#store.write(() => {
-      if (!secret) this.#store.sql('delete from secrets where origin = ?').run(origin)
-      else if (this.#keychain)
-        this.#store.sql('replace into secrets values (?, ?)').run(origin, this.#keychain.encrypt(secret))
-    })
-    if (secret) this.#known.set(origin, secret)
-    else this.#known.delete(origin)
+    const sealed = this.#keychain?.encrypt(secret)
+    if (sealed) this.#store.write(() => this.#store.sql('replace into secrets values (?, ?)').run(slot, sealed))
+    this.#known.set(slot, secret)
   }
 
   /** The named environment variable if it is set, else the key entered for this address. */
   get(address: string, envName?: string): string | undefined {
     const fromEnv = envName && this.#env[envName]?.trim()
     if (fromEnv) return fromEnv
-    const origin = originOf(address)
-    if (!this.#known.has(origin)) this.#unseal(origin)
-    return this.#known.get(origin)
+    const slot = slotOf(address)
+    const own = this.#read(slot)
+    if (own) return own
+    const older = this.#olderSlot(slot)
+    return older && this.#read(older)
+  }
+
+  #read(slot: string): string | undefined {
+    if (!this.#known.has(slot)) this.#unseal(slot)
+    return this.#known.get(slot)
+  }
+
+  /** Older databases have one secret for a whole origin. An agent gets it only where it cannot be a model's key. */
+  #olderSlot(slot: string): string | undefined {
+    if (slot.startsWith(SERVER_SLOT)) return undefined
+    const origin = slot.slice(slot.indexOf(':') + 1)
+    if (!this.#store.sql('select 1 from secrets where origin = ?').get(origin)) return undefined
+    return slot.startsWith(TOKEN_SLOT) && this.#takesKeys(origin) ? undefined : origin
+  }
+
+  #takesKeys(origin: string): boolean {
+    const used = this.#store.sql<{ address: string }>(
+      `select value ->> 'baseUrl' as address from team_versions, json_each(team, '$.models')
+       union select value ->> 'baseUrl' from team_versions, json_each(team, '$.tools')`,
+    )
+    const usual = [TAVILY.address, ...Object.values(VENDORS).map((vendor) => vendor.origin)]
+    return [...usual, ...used.all().map(({ address }) => address)].some(
+      (address) => URL.parse(address)?.origin === origin,
+    )
   }
 
   #unseal(origin: string): void {

@@ -4,7 +4,7 @@ import { fillReferences, mapSettings, type Reference, referencesOf } from '../do
 import { Pause, Refusal } from '../domain/refusal.ts'
 import type { LoadedTeam } from '../domain/team-file.ts'
 import { TAVILY, type ToolConfig, type ToolOf, type ToolSecret } from '../domain/tool-spec.ts'
-import { SERVER_SLOT, type Secrets } from '../store/secrets.ts'
+import { keySlot, SERVER_SLOT, type Secrets } from '../store/secrets.ts'
 import type { Launch } from './mcp-servers.ts'
 
 /** Variables that hold no secret. Hiding them would garble every path in a result. */
@@ -77,7 +77,7 @@ function placesOf(loaded: LoadedTeam, id: string): Place[] {
 }
 
 function tavilyPlace({ apiKeyEnv = TAVILY.keyEnv, baseUrl = TAVILY.address }: ToolOf<'tavily'>): Place {
-  return { name: apiKeyEnv, source: 'keychain', slot: new URL(baseUrl).origin, variable: apiKeyEnv }
+  return { name: apiKeyEnv, source: 'keychain', slot: keySlot(baseUrl), variable: apiKeyEnv }
 }
 
 function serverPlace({ path }: LoadedTeam, spec: ToolOf<'mcp'>, { name, source }: Reference): Place {

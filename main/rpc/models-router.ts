@@ -1,14 +1,16 @@
 import { implement } from '@orpc/server'
 import { endpointOf } from '../../agents/models/endpoint.ts'
+import { keySlot } from '../../agents/store/secrets.ts'
 import type { Workbench } from '../../agents/workbench.ts'
 import { modelsContract } from './models-contract.ts'
 
 export function modelsRouter({ models, secrets, runs }: Workbench) {
   const os = implement(modelsContract)
   return {
-    setKey: os.setKey.handler(({ input }) => secrets.set(endpointOf(input.model, secrets).address, input.key)),
+    setKey: os.setKey.handler(({ input }) => secrets.set(keySlot(endpointOf(input.model, secrets).address), input.key)),
     hasKey: os.hasKey.handler(
-      ({ input }) => secrets.get(endpointOf(input.model, secrets).address, input.model.apiKeyEnv) !== undefined,
+      ({ input }) =>
+        secrets.get(keySlot(endpointOf(input.model, secrets).address), input.model.apiKeyEnv) !== undefined,
     ),
     list: os.list.handler(({ input }) => models.withKey(input.model, input.key, (spec) => models.listModels(spec))),
     discover: os.discover.handler(({ input }) => models.discover(input.addresses)),

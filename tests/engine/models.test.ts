@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { chatCompletions } from '../../agents/models/chat-completions.ts'
+import { keySlot } from '../../agents/store/secrets.ts'
 import { asks, openDesk } from '../support/desk.ts'
 
 function read(deltas) {
@@ -84,7 +85,7 @@ test('a model without tools still writes, but cannot manage', async () => {
 
 test('an entered key goes only to the origin that it was entered for', async () => {
   const desk = await openDesk({ agents: { manager: { connections: ['a'] }, a: {} }, scripts: { manager: asks('a') } })
-  desk.workbench.secrets.set(desk.server.url.replace('127.0.0.1', 'localhost'), 'sk-other')
+  desk.workbench.secrets.set(keySlot(desk.server.url.replace('127.0.0.1', 'localhost')), 'sk-other')
   await desk.run()
   expect(desk.server.requests.map(({ headers }) => headers.authorization)).toEqual([undefined, undefined, undefined])
 })

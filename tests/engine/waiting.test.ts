@@ -1,5 +1,6 @@
 import { expect, test, vi } from 'vitest'
 import { waitingTasks } from '../../agents/domain/run-view.ts'
+import { keySlot } from '../../agents/store/secrets.ts'
 import { asks, gate, openDesk, PATIENCE, replies, runsModule, wonders } from '../support/desk.ts'
 
 const pair = { manager: { connections: ['a', 'b'] }, a: {}, b: {} }
@@ -143,7 +144,7 @@ test('a missing key makes the task auth-required, and it goes on once the key is
   })
   const run = await desk.run()
   expect(run).toMatchObject({ state: 'auth-required', waiting: [{ wait: { kind: 'credential' } }] })
-  desk.workbench.secrets.set(desk.server.url, 'sk-entered')
+  desk.workbench.secrets.set(keySlot(desk.server.url), 'sk-entered')
   expect((await desk.resume(run.runId)).state).toBe('completed')
   expect(desk.server.requests[0].headers.authorization).toBe('Bearer sk-entered')
 })

@@ -1,6 +1,7 @@
 import { calcPrice } from '@pydantic/genai-prices'
 import { describe, expect, test } from 'vitest'
 import { endpointOf } from '../../agents/models/endpoint.ts'
+import { keySlot } from '../../agents/store/secrets.ts'
 import { openDesk, replies } from '../support/desk.ts'
 import { KEY, openVendorDesk } from './vendor-server.ts'
 import { VENDOR_NAMES } from './vendor-streams.ts'
@@ -126,10 +127,10 @@ describe.each(VENDOR_NAMES)('%s', (provider) => {
     const env = { OPENAI_API_KEY: 'usual', ANTHROPIC_API_KEY: 'usual', GOOGLE_API_KEY: 'usual' }
     const desk = await openVendorDesk(provider, [{ text: 'Hi' }], { env, model: { apiKeyEnv: undefined } })
     const { runId, waiting } = await desk.run()
-    expect(waiting).toMatchObject([{ wait: { kind: 'credential', origin: desk.vendor.url } }])
+    expect(waiting).toMatchObject([{ wait: { kind: 'credential', origin: keySlot(desk.vendor.url) } }])
     expect(desk.vendor.requests).toEqual([])
     expect(endpointOf({ provider, id: 'm' }, desk.workbench.secrets).key).toBe('usual')
-    desk.workbench.secrets.set(desk.vendor.url, KEY)
+    desk.workbench.secrets.set(keySlot(desk.vendor.url), KEY)
     expect((await desk.resume(runId)).text).toBe('Hi')
   })
 
@@ -139,14 +140,14 @@ describe.each(VENDOR_NAMES)('%s', (provider) => {
     expect(await models.withKey(team.models.test, 'trial', (spec) => models.listModels(spec))).toEqual(['m'])
     expect((await models.withKey(team.models.test, 'trial', (spec) => runs.testModel(spec))).state).toBe('completed')
     expect(vendor.requests.map(({ headers }) => JSON.stringify(headers).includes('trial'))).toEqual([true, true])
-    expect(secrets.get(vendor.url)).toBeUndefined()
+    expect(secrets.get(keySlot(vendor.url))).toBeUndefined()
   })
 })
 
 test('only servers that answer are found, and they get no key', async () => {
   const { workbench, server } = await openDesk({ agents: { a: {} } })
   const { vendor } = await openVendorDesk('openai', [])
-  workbench.secrets.set(vendor.url, KEY)
+  workbench.secrets.set(keySlot(vendor.url), KEY)
   expect(await workbench.models.discover([`${server.url}/nothing`, vendor.url])).toEqual([
     { address: vendor.url, ids: ['m'] },
   ])

@@ -5,6 +5,7 @@ import { expect, onTestFinished, test } from 'vitest'
 import { guardedAgent } from '../../agents/net/address-guard.ts'
 import { Web } from '../../agents/net/web.ts'
 import { SkillRunner } from '../../agents/skills/skill-runner.ts'
+import { keySlot } from '../../agents/store/secrets.ts'
 import { Documents } from '../../agents/tools/documents.ts'
 import { FetchTool } from '../../agents/tools/fetch-tool.ts'
 import { SKILL_PROCESS } from '../../main/paths.ts'
@@ -31,8 +32,8 @@ test('Tavily waits for its key, gives each page once, and is paid for by the cre
   const { url, asked } = await tavily()
   const desk = await toolDesk({ search: { kind: 'tavily', baseUrl: url } })
   const paused = await desk.call([['search', { queries: ['tea', 'coffee', 'tea', 'fails'] }]])
-  expect(paused.waiting[0].wait).toMatchObject({ kind: 'credential', origin: url })
-  desk.workbench.secrets.set(url, 'tvly-right')
+  expect(paused.waiting[0].wait).toMatchObject({ kind: 'credential', origin: keySlot(url) })
+  desk.workbench.secrets.set(keySlot(url), 'tvly-right')
   const run = await desk.resume(paused.runId)
   expect(asked.sort()).toEqual(['coffee', 'fails', 'tea'])
   expect(desk.results()[0].match(/^\w+:\S+$/gm)).toEqual(
