@@ -12,6 +12,12 @@ export function explainFault(error: unknown, { spec, address, key }: Endpoint, f
   const detail = (key ? said.replaceAll(key, '[key]') : said).slice(0, DETAIL_LENGTH).trim()
   const { origin } = new URL(address)
   const refuse = (text: string) => new Refusal('model-failed', detail ? `${text} (${detail})` : text)
+  if (/^UND_ERR_(HEADERS|BODY)_TIMEOUT$/.test(Object(error).code)) {
+    return new Refusal(
+      'model-failed',
+      `${spec.id} at ${origin} was silent for 5 minutes. Check its server, or try again.`,
+    )
+  }
   if (!(error instanceof ModelFault)) return refuse(`The answer from ${spec.id} at ${origin} broke off.`)
   const { status, about } = error
   if (status === 0) return refuse(`Cannot reach ${origin}. Check the address, and that the server is running.`)

@@ -2,14 +2,18 @@ import { NO_USAGE, PROVIDER_FIGURE, type Usage } from '../domain/cost.ts'
 import { Refusal } from '../domain/refusal.ts'
 import type { Payer } from '../ledger/accounts.ts'
 import type { Ledger } from '../ledger/ledger.ts'
+import { EchoFilter, isTelling } from '../net/echo.ts'
+import { excessIn } from '../net/json-bounds.ts'
 import { statedCostNano } from '../prices/stated-cost.ts'
 import { type Tariff, worstCaseNano } from '../prices/tariff.ts'
+import { scrub } from '../store/wiretap.ts'
 import type { Reply, Turn } from './model.ts'
 import { ModelFault } from './model-fault.ts'
 import { emptyReply } from './reply.ts'
 import { BYTES_PER_TOKEN, type Prepared } from './server-call.ts'
 
 const MAX_OUTPUT_BYTES = 16 * 2 ** 20
+const MAX_CALLS = 1024
 /** A call whose process dies is taken to have got halfway through an answer of this length. */
 const USUAL_OUTPUT_TOKENS = 500
 
@@ -28,6 +32,12 @@ export async function payForCall(ledger: Ledger, call: Prepared, terms: Terms): 
   const { model, tariff, maxOutputTokens, payer, signal, onText } = terms
   const { boundTokens, guessTokens } = call
   const reply = emptyReply()
+  const echo = new EchoFilter(call.key)
+  const secrets = [call.key].filter(isTelling)
+  const say = (words: string) => {
+    reply.text += words
+    if (words) onText(words)
+  }
   const at = terms.now()
   const boundNano = tariff ? worstCaseNano(tariff, boundTokens, maxOutputTokens, at) : 0
   const rates = tariff?.ratesFor(guessTokens, at) ?? null
@@ -44,14 +54,19 @@ export async function payForCall(ledger: Ledger, call: Prepared, terms: Terms): 
     signal.throwIfAborted()
     await call.send(reply, () => {
       const { fresh } = reply
-      reply.text += fresh
       reply.fresh = ''
-      if (fresh) onText(fresh)
+      say(echo.pass(fresh))
+      if (reply.calls.length > MAX_CALLS) throw new Error(`it made more than ${MAX_CALLS} tool calls at once`)
       if (reply.outputBytes > MAX_OUTPUT_BYTES) throw new Error('it sent more than 16 MB')
     })
     if (!reply.finish) throw new Error('the stream ended before the answer did')
+    say(echo.end())
+    for (const { args } of reply.calls) {
+      const excess = excessIn(args)
+      if (excess) throw new Error(`a tool call ${excess}`)
+    }
     const calls = reply.calls.map((call, index) => ({ ...call, id: call.id || `call_${hold.id}_${index}` }))
-    return { text: reply.text, calls, finish: reply.finish, carried: reply.carried }
+    return { text: reply.text, finish: reply.finish, ...scrub({ calls, carried: reply.carried }, secrets) }
   } catch (error) {
     if (error instanceof ModelFault && reply.deltas > 0) throw new Error(error.message)
     if (error instanceof ModelFault || error instanceof Refusal) billed = reply.deltas > 0 || reply.usage !== undefined
@@ -68,8 +83,8 @@ export async function payForCall(ledger: Ledger, call: Prepared, terms: Terms): 
           usage,
           costNano,
           basis: reported ? 'reported' : 'estimated',
-          rawUsage: reply.rawUsage,
-          reply: JSON.stringify({ text: reply.text, calls: reply.calls, finish: reply.finish }),
+          rawUsage: reply.rawUsage && scrub(reply.rawUsage, secrets),
+          reply: JSON.stringify({ text: reply.text, calls: scrub(reply.calls, secrets), finish: reply.finish }),
         },
       )
     } else ledger.release(hold.id)

@@ -15,6 +15,8 @@ const USUAL_IMAGE_TOKENS = 1500
 export interface Prepared {
   /** The body, exactly as it is sent. */
   request: string
+  /** The key that goes with it, which the server may echo. */
+  key?: string
   boundTokens: number
   guessTokens: number
   send(reply: Reply, onPause: () => void): Promise<void>
@@ -41,7 +43,8 @@ export async function prepareCall(
   const send: Prepared['send'] = (reply, onPause) =>
     transport.stream(post, (data) => adapter.read(data, reply), onPause)
   // The vendors call their counts close estimates.
-  if (counted) return { boundTokens: Math.ceil(counted * 1.1) + 1000, guessTokens: counted, request: post.body, send }
+  if (counted)
+    return { boundTokens: Math.ceil(counted * 1.1) + 1000, guessTokens: counted, request: post.body, key, send }
   // No tokenizer makes more tokens than there are bytes.
   const bytes = files.reduce(
     (left, file) => left - 4 * Math.ceil(file.bytes().length / 3),
@@ -52,6 +55,7 @@ export async function prepareCall(
     boundTokens: bytes + files.length * imageTokens + (adapter.overheadTokens ?? 0),
     guessTokens: Math.ceil(bytes / BYTES_PER_TOKEN) + files.length * USUAL_IMAGE_TOKENS,
     request: post.body,
+    key,
     send,
   }
 }

@@ -1,11 +1,16 @@
-import { createParser } from 'eventsource-parser'
 import { Agent, type Dispatcher, errors } from 'undici'
 import { messageOf } from '../domain/refusal.ts'
+import { eventBatches } from '../net/event-stream.ts'
+import { excessIn } from '../net/json-bounds.ts'
 import { ModelFault, StaleSocket } from './model-fault.ts'
 
 const SILENCE_MS = 300_000
 const STALE_SOCKET_MS = 1000
-const MAX_EVENT_CHARS = 16 * 2 ** 20
+const MAX_EVENT_BYTES = 16 * 2 ** 20
+/** The wordiest protocol takes about 30 MB for the longest answers. */
+const MAX_STREAM_CHARS = 64 * 2 ** 20
+/** What an event costs to read, however small it is. */
+const EVENT_CHARS = 50
 /** Failures in which no request reached a server. */
 const NEVER_SENT =
   /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|UND_ERR_(CONNECT_TIMEOUT|INVALID_ARG))$|CERT|SSL|TLS/
@@ -25,18 +30,19 @@ export class Transport {
   async stream(post: Post, onEvent: (data: string) => void, onPause: () => void): Promise<void> {
     const { headers, body } = await this.#send(post)
     if (String(headers['content-type']).includes('application/json')) {
-      onEvent(await readText(body))
+      onEvent(bounded(await readText(body)))
       onPause()
       return
     }
-    const parser = createParser({
-      onEvent: (event) => event.data && onEvent(event.data),
-      maxBufferSize: MAX_EVENT_CHARS,
-    })
-    const decoder = new TextDecoder()
-    for await (const bytes of body) {
+    const tooLarge = () => new Error(`it sent ${MAX_EVENT_BYTES / 2 ** 20} MB without finishing an event`)
+    let streamedChars = 0
+    for await (const batch of eventBatches(body, MAX_EVENT_BYTES, tooLarge)) {
       try {
-        parser.feed(decoder.decode(bytes, { stream: true }))
+        for (const data of batch) {
+          streamedChars += data.length + EVENT_CHARS
+          if (streamedChars > MAX_STREAM_CHARS) throw new Error(`its stream is over ${MAX_STREAM_CHARS / 2 ** 20} MB`)
+          onEvent(bounded(data))
+        }
       } finally {
         onPause()
       }
@@ -44,7 +50,7 @@ export class Transport {
   }
 
   async json(post: Post): Promise<unknown> {
-    return JSON.parse(await readText((await this.#send(post)).body))
+    return JSON.parse(bounded(await readText((await this.#send(post)).body)))
   }
 
   close(): Promise<void> {
@@ -67,7 +73,7 @@ export class Transport {
         throw NEVER_SENT.test(error.code ?? '') ? new ModelFault(0, messageOf(error) || String(error.code)) : error
       })
     if (response.statusCode < 300) return response
-    const detail = await readText(response.body).catch(messageOf)
+    const detail = await readText(response.body).then(bounded).catch(messageOf)
     throw new ModelFault(response.statusCode, detail, response.headers)
   }
 }
@@ -78,12 +84,18 @@ function metClosedSocket(error: NodeJS.ErrnoException): boolean {
   return error.code === 'ECONNRESET' || error.code === 'EPIPE'
 }
 
+function bounded(json: string): string {
+  const excess = excessIn(json)
+  if (excess) throw new Error(`what it sent ${excess}`)
+  return json
+}
+
 async function readText(body: AsyncIterable<Buffer>): Promise<string> {
   const pieces: Buffer[] = []
   let size = 0
   for await (const piece of body) {
     size += piece.length
-    if (size > MAX_EVENT_CHARS) throw new Error('its reply is larger than 16 MB')
+    if (size > MAX_EVENT_BYTES) throw new Error('its reply is larger than 16 MB')
     pieces.push(piece)
   }
   return Buffer.concat(pieces).toString()

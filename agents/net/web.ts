@@ -1,5 +1,6 @@
 import type { Dispatcher } from 'undici'
 import { messageOf, Refusal } from '../domain/refusal.ts'
+import { excessIn } from './json-bounds.ts'
 
 const MAX_REDIRECTS = 8
 const MAX_BODY_BYTES = 20 * 2 ** 20
@@ -85,6 +86,8 @@ async function readCapped(body: AsyncIterable<Uint8Array> | null): Promise<Buffe
 }
 
 function parseJson(text: string): unknown {
+  const excess = excessIn(text)
+  if (excess) throw new Refusal('tool-failed', `The answer ${excess}, the limit.`)
   try {
     return JSON.parse(text)
   } catch {

@@ -1,28 +1,24 @@
 import { isJsonObject, type Json, type JsonObject } from '../domain/a2a.ts'
+import { excessIn, excessOf } from '../net/json-bounds.ts'
 import { RemoteFault } from './remote-fault.ts'
-
-const MAX_DEPTH = 100
 
 /** Text that is not JSON comes back as it is, so that it can be recorded and quoted. */
 export function parseForeign(text: string): Json {
-  let value: Json
+  refuse(excessIn(text))
   try {
-    value = JSON.parse(text)
+    return JSON.parse(text)
   } catch {
     return text
   }
-  return refuseDeep(value)
 }
 
-/** Level by level, since what is too deep for us is also too deep for the call stack. */
 export function refuseDeep(value: Json): Json {
-  const isBranch = (field: Json) => typeof field === 'object' && field !== null
-  let level = [value].filter(isBranch)
-  for (let depth = 1; level.length > 0; depth++) {
-    if (depth > MAX_DEPTH) throw new RemoteFault('oversized', `Its reply is nested more than ${MAX_DEPTH} levels deep.`)
-    level = level.flatMap((branch) => Object.values<Json>(branch).filter(isBranch))
-  }
+  refuse(excessOf(value))
   return value
+}
+
+function refuse(excess: string | undefined): void {
+  if (excess) throw new RemoteFault('oversized', `Its reply ${excess}.`)
 }
 
 export const objectIn = (value: Json | undefined): JsonObject => (isJsonObject(value) ? value : {})

@@ -1,7 +1,7 @@
-import { createParser } from 'eventsource-parser'
 import type { Agent } from 'undici'
 import type { Json } from '../domain/a2a.ts'
 import { messageOf } from '../domain/refusal.ts'
+import { eventBatches } from '../net/event-stream.ts'
 import { parseForeign } from './foreign-json.ts'
 import { RemoteFault } from './remote-fault.ts'
 
@@ -94,17 +94,7 @@ async function* whole(body: AsyncIterable<Buffer>, maxBytes: number): AsyncGener
 }
 
 async function* events(body: AsyncIterable<Buffer>, maxBytes: number): AsyncGenerator<string> {
-  const ready: string[] = []
-  const parser = createParser({
-    onEvent: ({ data }) => data && data !== '[DONE]' && ready.push(data),
-    onError: ({ type }) => {
-      if (type === 'max-buffer-size-exceeded') throw tooLarge(maxBytes)
-    },
-    maxBufferSize: maxBytes,
-  })
-  const decoder = new TextDecoder()
-  for await (const bytes of body) {
-    parser.feed(decoder.decode(bytes, { stream: true }))
-    yield* ready.splice(0)
+  for await (const batch of eventBatches(body, maxBytes, () => tooLarge(maxBytes))) {
+    yield* batch.filter((data) => data !== '[DONE]')
   }
 }

@@ -3,6 +3,9 @@ import { listIn, objectIn, shown, textIn } from './foreign-json.ts'
 import { RemoteFault } from './remote-fault.ts'
 import { withoutSourceMark } from './spell-request.ts'
 
+/** Servers keep each streamed chunk as a part, so a long answer has tens of thousands. */
+const MAX_PARTS = 100_000
+
 /** A reply that cannot be used, and the section of the specification that it goes against. */
 export class Unreadable extends RemoteFault {
   readonly section: string
@@ -22,6 +25,9 @@ export class Unreadable extends RemoteFault {
 export function readParts(holder: JsonObject, boxedData: boolean): Part[] {
   const parts = holder.parts ?? holder.content ?? []
   if (!Array.isArray(parts)) throw new Unreadable('4.1.6', `The parts are ${shown(parts)}, not a list.`)
+  if (parts.length > MAX_PARTS) {
+    throw new RemoteFault('oversized', `Its reply has more than ${MAX_PARTS.toLocaleString('en-US')} parts, the limit.`)
+  }
   return listIn(parts).map((part) => readPart(part, boxedData))
 }
 

@@ -5,11 +5,16 @@ import type { Ledger } from '../ledger/ledger.ts'
 import type { Store } from '../store/store.ts'
 
 const MAX_IN_FLIGHT = 256
+/** The bodies of one caller's open requests. */
+const MAX_LOAD_BYTES = 256 * 2 ** 20
 const ANONYMOUS = 'anonymous'
 const STDIO = 'mcp-stdio'
 
 const SELECT = `select name, agents, rate, daily_budget_nano as dailyBudgetNano, admin, created_at as createdAt,
   revoked_at as revokedAt from callers`
+
+/** Sets how many bytes one request holds, or refuses them. 0 gives them back. */
+export type Load = (sizeBytes: number) => void
 
 type Stored = Omit<CallerView, 'spentTodayNano'>
 type Row = Omit<Stored, 'agents' | 'admin'> & { agents: string; admin: number }
@@ -22,6 +27,7 @@ export class Callers {
   readonly #store: Store
   readonly #ledger: Ledger
   readonly #traffic = new Map<string, { inFlight: number; allowance: number; at: number }>()
+  readonly #loadBytes = new Map<string, number>()
 
   constructor(store: Store, ledger: Ledger) {
     this.#store = store
@@ -101,6 +107,19 @@ export class Callers {
     traffic.inFlight += 1
     return () => {
       traffic.inFlight -= 1
+    }
+  }
+
+  load({ name }: Caller): Load {
+    let ownBytes = 0
+    return (sizeBytes) => {
+      const totalBytes = (this.#loadBytes.get(name) ?? 0) - ownBytes + sizeBytes
+      if (totalBytes > MAX_LOAD_BYTES) {
+        const limit = `${MAX_LOAD_BYTES / 2 ** 20} MiB`
+        throw new Refusal('too-many', `This caller's open requests may hold ${limit} in all. Wait for one to end.`)
+      }
+      this.#loadBytes.set(name, totalBytes)
+      ownBytes = sizeBytes
     }
   }
 

@@ -1,5 +1,6 @@
 import type { Artifact, StreamEvent } from '../domain/a2a.ts'
 import type { Fact } from '../domain/events.ts'
+import { filesOf } from '../domain/files.ts'
 import type { TaskState } from '../domain/task-state.ts'
 import type { Files } from '../store/files.ts'
 import type { Journal, Place } from '../store/journal.ts'
@@ -7,6 +8,8 @@ import type { Store } from '../store/store.ts'
 import { ArtifactSet } from '../tasks/artifact-set.ts'
 
 const PAGE = 256
+/** A page of large events ends early, since a reader that takes nothing keeps its page in memory. */
+const PAGE_CHARS = 2 ** 20
 
 /** One of a task's own A2A events. `state` is set for a status update. */
 export interface Logged {
@@ -37,19 +40,27 @@ export class TaskLog {
   }
 
   page({ runId, taskId }: Place, afterSeq: number): Logged[] {
-    return this.#store
+    const rows = this.#store
       .sql<Omit<Logged, 'event'> & { body: string }>(
         `select seq, fact ->> 'state' as state, body from journal
          where run_id = ? and seq > ? and task_id = ? and fact ->> 'type' in ('task-state', 'chunk')
          order by seq limit ${PAGE}`,
       )
-      .all(runId, afterSeq, taskId)
-      .map(({ seq, state, body }) => {
-        const event: StreamEvent = JSON.parse(body).result
-        if ('artifactUpdate' in event)
-          event.artifactUpdate.artifact = this.#files.inflateIn(event.artifactUpdate.artifact)
-        return { seq, state, event }
-      })
+      .iterate(runId, afterSeq, taskId)
+    const page: Logged[] = []
+    let pageChars = 0
+    for (const { seq, state, body } of rows) {
+      const event: StreamEvent = JSON.parse(body).result
+      page.push({ seq, state, event })
+      const files = 'artifactUpdate' in event ? filesOf(event.artifactUpdate.artifact.parts) : []
+      pageChars += files.reduce((sum, file) => sum + (file.sizeBytes ?? 0), body.length)
+      if (pageChars > PAGE_CHARS) break
+    }
+    for (const { event } of page) {
+      if ('artifactUpdate' in event)
+        event.artifactUpdate.artifact = this.#files.inflateIn(event.artifactUpdate.artifact)
+    }
+    return page
   }
 
   /** The artifacts so far of a task that is working. Its row has them only once it stops. */

@@ -14,6 +14,8 @@ import {
 } from './skill-protocol.ts'
 
 const MAX_OUTPUT_CHARACTERS = 32_000_000
+/** What a chunk costs to keep, however small it is. */
+const CHUNK_CHARACTERS = 200
 
 /** Tells of each of the user's own files as it is imported, so that an edit to any of them is noticed. */
 export function watchImports(onImport: (file: string, stamp: string) => void): void {
@@ -119,7 +121,7 @@ export class ModuleCall {
   }
 
   #counted(report: Report): Report {
-    this.#outputCharacters += JSON.stringify(report).length
+    this.#outputCharacters += JSON.stringify(report).length + CHUNK_CHARACTERS
     if (this.#outputCharacters <= MAX_OUTPUT_CHARACTERS) return report
     throw new RangeError(`its output is over ${MAX_OUTPUT_CHARACTERS / 1e6} MB. Write large results to a file.`)
   }

@@ -1,4 +1,5 @@
 import { isJsonObject, type Json, type Part } from '../domain/a2a.ts'
+import { excessIn } from '../net/json-bounds.ts'
 import type { SkillArtifact } from './skill-protocol.ts'
 
 /** Checks on what a user's module hands over. They throw into the module, where the mistake is. */
@@ -60,6 +61,8 @@ function jsonFrom(value: unknown): Json {
     if (isPlain) return item
     throw new TypeError(`${key ? `"${key}"` : 'the value'} is ${kindOf(item)}, which JSON cannot hold.`)
   })
+  const excess = excessIn(text)
+  if (excess) throw new RangeError(`its output ${excess}, the limit.`)
   return JSON.parse(text)
 }
 

@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from 'node:child_process'
 import { Refusal } from '../domain/refusal.ts'
 import type { SkillCall } from './skill-call.ts'
 import { type FromProcess, fileStamp, type ToProcess } from './skill-protocol.ts'
+import { MAX_MEMORY_BYTES } from './watchdog.ts'
 
 /** How to start skill-process.ts. `env` is added to this process's own. */
 export interface SkillLaunch {
@@ -41,7 +42,9 @@ export class WarmProcess {
     this.#child.on('message', (message: FromProcess | null) => message && this.#hear(message))
     this.#child.on('error', (error) => this.kill(`could not start: ${error.message}`))
     this.#child.on('close', (code, signal) => {
-      const hint = signal ? 'It may have run out of memory.' : 'Return or throw instead of calling process.exit.'
+      const hint = signal
+        ? `It may have run out of memory: a skill has ${MAX_MEMORY_BYTES / 1e9} GB.`
+        : 'Return or throw instead of calling process.exit.'
       this.kill(`ended its process (${signal ?? `exit code ${code}`}) before it finished. ${hint}`)
     })
   }

@@ -1,6 +1,6 @@
 import { Worker } from 'node:worker_threads'
 
-const MAX_MEMORY_BYTES = 2e9
+export const MAX_MEMORY_BYTES = 2e9
 const CHECK_EVERY_MS = 100
 /** This process and, where there are process groups, all that it started. */
 const TARGET = process.platform === 'win32' ? process.pid : -process.pid

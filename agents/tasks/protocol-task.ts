@@ -2,6 +2,7 @@ import { type Task, type TaskStatus, WIRE_STATES } from '../domain/a2a.ts'
 import { WAITING_FOR } from '../domain/serving.ts'
 import { isPaused, type Wait } from '../domain/task-state.ts'
 import { type Agent, USER } from '../domain/team.ts'
+import { hideAddresses } from './hide-addresses.ts'
 import type { TaskRecord } from './task-table.ts'
 
 /** What a waiting task tells its sender. An outside caller learns nothing of the owner's money, keys or drafts. */
@@ -16,7 +17,14 @@ export function statusWhileWaiting({ taskId, caller }: TaskRecord, agent: Agent,
   return { state, text: `Waiting for ${needed} from the owner of this agent.` }
 }
 
-export function statusOf({ state, statusText, answerable, taskId, contextId, changedAt }: TaskRecord): TaskStatus {
+/** What a task's sender is told with its state. In an outside caller's run, a failure names no address of the owner's. */
+export function toldText({ state, statusText, caller }: TaskRecord): string | null {
+  return statusText && state === 'failed' && caller !== USER ? hideAddresses(statusText) : statusText
+}
+
+export function statusOf(task: TaskRecord): TaskStatus {
+  const { state, answerable, taskId, contextId, changedAt } = task
+  const statusText = toldText(task)
   const status = { state: WIRE_STATES[state], timestamp: new Date(changedAt).toISOString() }
   if (statusText === null) return status
   const waiting = isPaused(state) && { metadata: { [WAITING_FOR]: answerable ? 'caller' : 'owner' } }

@@ -3,6 +3,7 @@ import { extension } from 'mime-types'
 import type { Json, JsonObject, Part } from '../domain/a2a.ts'
 import { filePart } from '../domain/files.ts'
 import { messageOf, Refusal } from '../domain/refusal.ts'
+import { excessOf } from '../net/json-bounds.ts'
 import { causeOf } from '../net/web.ts'
 import type { Files } from '../store/files.ts'
 import { scrub } from '../store/wiretap.ts'
@@ -75,7 +76,10 @@ export class McpTool implements Connector {
       try {
         const client = await untilAborted(server.ready, signal)
         isConnected = true
-        return { result: scrub(await send(client), launch.secrets) }
+        const result = await send(client)
+        const excess = excessOf(result)
+        if (excess) throw new RangeError(`its result ${excess}, the limit.`)
+        return { result: scrub(result, launch.secrets) }
       } catch (error) {
         signal.throwIfAborted()
         const { status } = Object(error)

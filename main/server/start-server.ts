@@ -6,6 +6,9 @@ import express, { type ErrorRequestHandler, type Router } from 'express'
 import { messageOf, Refusal } from '../../agents/domain/refusal.ts'
 import { isWildcard, objectionTo } from './request-guard.ts'
 
+/** Connections that have asked for nothing yet. Without a bound they would use up the files that SQLite needs too. */
+const MAX_SILENT_SOCKETS = 1024
+
 /** One thing that the server offers. */
 export interface ServerPart {
   /** Sees only requests whose Host and Origin have been checked. */
@@ -43,14 +46,23 @@ export async function startServer(options: {
   app.use(answerError)
 
   const present = new Set(parts)
+  const silent = new Set<Duplex>()
   // Keep-alive probes end the streams of callers whose machines have gone without a word.
   const server = createServer({ keepAlive: true, keepAliveInitialDelay: 60_000 }, (request, response) => {
+    silent.delete(request.socket)
     for (const part of present) if (part.take?.(request, response, host)) return
     app(request, response)
+  })
+  server.on('connection', (socket) => {
+    silent.add(socket.once('close', () => silent.delete(socket)))
+    // The oldest makes way, so that idle connections cannot lock a caller out.
+    const [oldest] = silent
+    if (oldest && silent.size > MAX_SILENT_SOCKETS && silent.delete(oldest)) refuseUpgrade(oldest, 408)
   })
   const upgrades = new Map(parts.flatMap((part) => Object.entries(part.upgrades ?? {})))
   const upgraded = new Set<Duplex>()
   server.on('upgrade', (request, socket, head) => {
+    silent.delete(socket)
     upgraded.add(socket)
     socket.on('close', () => upgraded.delete(socket)).on('error', () => socket.destroy())
     const upgrade = upgrades.get(request.url ?? '')

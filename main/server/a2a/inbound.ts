@@ -34,8 +34,11 @@ export async function admitted({ site, request }: Inbound, work: (caller: Caller
 }
 
 /** A body that cannot be read is a call too: it is refused, and recorded, like any other bad request. */
-export function bodyOf({ request, response }: Inbound): Promise<{ body: unknown; fault?: HttpFault }> {
-  return readJson(request, response).then(
+export function bodyOf(
+  { site, request, response }: Inbound,
+  caller?: Caller,
+): Promise<{ body: unknown; fault?: HttpFault }> {
+  return readJson(request, response, caller && site.workbench.callers.load(caller)).then(
     (body) => ({ body }),
     (fault) => {
       if (fault instanceof HttpFault) return { body: undefined, fault }

@@ -1,5 +1,6 @@
 import { A2A_ERROR_CODE } from '@a2a-js/sdk/errors'
 import { isJsonObject, type JsonObject } from '../../../agents/domain/a2a.ts'
+import type { Caller } from '../../../agents/domain/serving.ts'
 import { answer, unsupportedVersion } from './call.ts'
 import { type Codec, CURRENT, knows, type Operation } from './dialect.ts'
 import { V03 } from './dialect-03.ts'
@@ -16,8 +17,8 @@ const MAX_PUBLIC_BYTES = 1024
 export async function serveJsonRpc(inbound: Inbound, earlyAddress: boolean): Promise<void> {
   const { site, request, outlet, path } = inbound
   let id: unknown = null
-  const parse = async () => {
-    const { body, fault } = await bodyOf(inbound)
+  const parse = async (caller?: Caller) => {
+    const { body, fault } = await bodyOf(inbound, caller)
     const envelope = isJsonObject(body) ? body : {}
     if (isId(envelope.id)) id = envelope.id
     return { body, fault, envelope, method: typeof envelope.method === 'string' ? envelope.method : '' }
@@ -32,7 +33,7 @@ export async function serveJsonRpc(inbound: Inbound, earlyAddress: boolean): Pro
     const small = Number(length) <= MAX_PUBLIC_BYTES && !encoding ? await parse() : undefined
     if (small?.method === GET_CARD) return await sendCard()
     await admitted(inbound, async (caller) => {
-      const { body = null, fault, envelope, method } = small ?? (await parse())
+      const { body = null, fault, envelope, method } = small ?? (await parse(caller))
       if (method === GET_CARD) return sendCard()
       const version = askedVersion(inbound)
       const codec = codecFor(envelope, method, version, earlyAddress)

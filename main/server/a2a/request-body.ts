@@ -1,6 +1,8 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { A2A_ERROR_CODE } from '@a2a-js/sdk/errors'
 import express from 'express'
+import { excessIn, excessOf } from '../../../agents/net/json-bounds.ts'
+import type { Load } from '../../../agents/serving/callers.ts'
 import { HttpFault } from './faults.ts'
 
 /** A file of 20 MB is 27 MB in base64. */
@@ -17,38 +19,63 @@ const tooLarge = () =>
     rpcCode: A2A_ERROR_CODE.INVALID_REQUEST,
   })
 
-/** Undefined where there is no body. */
-export async function readJson(request: IncomingMessage, response: ServerResponse): Promise<unknown> {
-  const { 'content-type': type, 'content-length': length } = request.headers
+/** Undefined where there is no body. `load` is told of the most bytes that it is known to take, and may refuse them. */
+export async function readJson(request: IncomingMessage, response: ServerResponse, load?: Load): Promise<unknown> {
+  const { 'content-type': type, 'content-length': length, 'content-encoding': encoding } = request.headers
   if (Number(length) > MAX_REQUEST_BYTES) throw tooLarge()
-  const error = await new Promise<unknown>((done) => readBytes(request, response, done))
+  if (load) response.once('close', () => load(0))
+  load?.(encoding && encoding !== 'identity' ? MAX_REQUEST_BYTES : Number(length ?? 0))
+  const error = await new Promise<unknown>((done, refuse) => {
+    readBytes(request, response, done)
+    if (load && length === undefined && !encoding) weighAsItComes(request, response, load, refuse)
+  })
   if (error) throw (error as { status?: number }).status === 413 ? tooLarge() : unparsable('could not be read')
   const { body: bytes } = request as { body?: Buffer }
+  if (!response.closed) load?.(bytes?.length ?? 0)
   if (!bytes?.length) return undefined
   if (type && !JSON_TYPES.test(type)) {
     throw new HttpFault(415, 'Send the request with "Content-Type: application/json".', {
       rpcCode: A2A_ERROR_CODE.CONTENT_TYPE_NOT_SUPPORTED,
     })
   }
-  let json: unknown
   try {
-    json = JSON.parse(utf8.decode(bytes))
+    const text = utf8.decode(bytes)
+    refuseExcess(excessIn(text, MAX_DEPTH))
+    return JSON.parse(text)
   } catch (error) {
+    if (error instanceof HttpFault) throw error
     // The parser's own message quotes the body, which may hold a credential.
     const place = /at position \d+/.exec(String(error))
     throw unparsable(`is not JSON in UTF-8${place ? `: see ${place[0].slice(3)}` : ''}`)
   }
-  checkDepth(json)
-  return json
 }
 
-export function checkDepth(value: unknown, depth = 1): void {
-  if (typeof value !== 'object' || value === null) return
-  if (depth > MAX_DEPTH) {
-    const rpcCode = A2A_ERROR_CODE.INVALID_REQUEST
-    throw new HttpFault(400, `A request may be nested ${MAX_DEPTH} levels deep.`, { rpcCode })
-  }
-  for (const item of Array.isArray(value) ? value : Object.values(value)) checkDepth(item, depth + 1)
+/** For a request that a library has parsed. */
+export function checkDepth(value: unknown): void {
+  refuseExcess(excessOf(value, MAX_DEPTH))
+}
+
+function refuseExcess(excess: string | undefined): void {
+  if (excess) throw new HttpFault(400, `The request ${excess}, the limit.`, { rpcCode: A2A_ERROR_CODE.INVALID_REQUEST })
+}
+
+function weighAsItComes(
+  request: IncomingMessage,
+  response: ServerResponse,
+  load: Load,
+  refuse: (error: unknown) => void,
+) {
+  let sizeBytes = 0
+  request.on('data', (chunk: Buffer) => {
+    sizeBytes += chunk.length
+    try {
+      if (!response.closed) load(Math.min(sizeBytes, MAX_REQUEST_BYTES))
+    } catch (error) {
+      request.pause()
+      if (!response.headersSent) response.setHeader('Connection', 'close')
+      refuse(error)
+    }
+  })
 }
 
 function unparsable(why: string): HttpFault {

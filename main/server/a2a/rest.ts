@@ -36,7 +36,7 @@ export async function serveRest(inbound: Inbound): Promise<void> {
   const method = verbs[request.method ?? ''] ?? 'GetTask'
 
   await admitted(inbound, async (caller) => {
-    const { body = null, fault } = request.method === 'POST' ? await bodyOf(inbound) : { body: null }
+    const { body = null, fault } = request.method === 'POST' ? await bodyOf(inbound, caller) : { body: null }
     const read = () => {
       const version = askedVersion(inbound)
       if (fault) throw fault

@@ -7,6 +7,7 @@ import {
   isJSONRPCRequest,
   WebStandardStreamableHTTPServerTransport as SessionTransport,
 } from '@modelcontextprotocol/server'
+import type { Load } from '../../../agents/serving/callers.ts'
 import { type Fault, faultOf, HttpFault, rpcFailure } from '../a2a/faults.ts'
 import type { HttpOutlet } from '../a2a/http-outlet.ts'
 import { readJson } from '../a2a/request-body.ts'
@@ -49,7 +50,7 @@ export class McpEndpoint {
       }
       // Only requests count against the rate: a cancel or an answer must always get through.
       const doneReading = callers.admit({ ...caller, rate: null })
-      body = await this.#read(request, response, guest).finally(doneReading)
+      body = await this.#read(request, response, guest, callers.load(caller)).finally(doneReading)
       if (isJSONRPCRequest(body)) release = callers.admit(caller)
       const fetch = await this.#handlerFor(caller.name, guest, headers['mcp-session-id'], body)
       await toNodeHandler({ fetch }, { onerror: console.error })(request, response, body)
@@ -68,9 +69,9 @@ export class McpEndpoint {
   }
 
   /** A body that cannot be read is recorded, with its refusal. */
-  async #read(request: IncomingMessage, response: ServerResponse, guest: Guest): Promise<unknown> {
+  async #read(request: IncomingMessage, response: ServerResponse, guest: Guest, load: Load): Promise<unknown> {
     try {
-      const body = await readJson(request, response)
+      const body = await readJson(request, response, load)
       if (Array.isArray(body)) throw new HttpFault(400, 'Send one message in each request, not a batch.')
       return body
     } catch (error) {
