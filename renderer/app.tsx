@@ -1,4 +1,5 @@
 import { CSPProvider } from '@base-ui/react/csp-provider'
+import { ForkDialog } from './fork/fork-dialog.tsx'
 import { RemoteDialog } from './remote/remote-dialog.tsx'
 import { SettingsDialogs } from './settings/settings-dialogs.tsx'
 import { Boundary } from './shell/boundary.tsx'
@@ -18,6 +19,7 @@ export function App() {
           <TeamDialogs />
           <SettingsDialogs />
           <RemoteDialog />
+          <ForkDialog />
         </Boundary>
       </div>
       <Toasts />

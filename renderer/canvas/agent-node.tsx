@@ -6,11 +6,12 @@ import { type AgentDoc, agentName, entryOf, modelOf } from '../../agents/domain/
 import { shortAddress } from '../pages/page-agent.ts'
 import { useKnownDialect } from '../remote/directory-store.ts'
 import { dialectName, dialectOf } from '../remote/remote-agent.ts'
+import { useReplaying } from '../replay/replay-store.ts'
 import { useRun } from '../run/run-store.ts'
 import { useSettings } from '../settings/settings-store.ts'
 import { agentOf } from '../team/agent-edits.ts'
 import { VIAS } from '../team/edge-edits.ts'
-import { problemsOf, useTeam } from '../team/team-store.ts'
+import { problemsOf, useShownDoc, useTeam } from '../team/team-store.ts'
 import { takesTools } from '../tools/tool-commands.ts'
 import { Avatar } from '../ui/avatar.tsx'
 import { StateLabel } from '../ui/state.tsx'
@@ -27,8 +28,8 @@ export function AgentNode({ id, isConnectable }: NodeProps) {
 }
 
 const AgentCard = memo(function AgentCard({ id, connectable }: { id: string; connectable: boolean }) {
-  const agent = useTeam((state) => agentOf(state.doc, id))
-  const isEntry = useTeam(({ doc }) => doc !== null && entryOf(doc) === id)
+  const agent = useShownDoc((doc) => agentOf(doc, id))
+  const isEntry = useShownDoc((doc) => doc !== null && entryOf(doc) === id)
   const drop = useToolDrag(({ active, over }) =>
     active && takesTools(agent) ? (over === id ? 'over' : 'ready') : undefined,
   )
@@ -102,10 +103,11 @@ function KindLine({ agent }: { agent: AgentDoc }) {
 }
 
 function ModelLine({ agent }: { agent: AgentDoc }) {
+  const replaying = useReplaying()
   const defaultId = useSettings(({ settings }) => settings?.defaultModel?.id)
-  const model = useTeam(({ doc }) => {
+  const model = useShownDoc((doc) => {
     const found = modelOf(doc ?? {}, agent)
-    if (found === 'default') return defaultId ?? 'No model set'
+    if (found === 'default') return replaying ? 'Default model' : (defaultId ?? 'No model set')
     return found === 'none' ? 'No model' : (found?.id ?? agent.model)
   })
   const counts = Object.entries({ tool: agent.tools?.length, skill: agent.skills?.length })
@@ -132,7 +134,7 @@ function RemoteLine({ agent, url }: { agent: AgentDoc; url: string }) {
 function ProblemMark({ id }: { id: string }) {
   const { text, isError } = useTeam(
     useShallow((state) => {
-      const problems = problemsOf(state, id)
+      const problems = state.past ? [] : problemsOf(state, id)
       return {
         text: problems.map(({ message, fix }) => `${message} ${fix}`).join('\n'),
         isError: problems.some(({ severity }) => severity === 'error'),

@@ -1,6 +1,7 @@
 import type { EdgeProps } from '@xyflow/react'
 import { memo } from 'react'
-import { showRun, useRun } from '../run/run-store.ts'
+import { useReplaying } from '../replay/replay-store.ts'
+import { keepRun, showRun, useRun } from '../run/run-store.ts'
 import { useCalls } from '../serving/calls-store.ts'
 import { clearSelection, showBottomTab } from '../shell/selection.ts'
 import { EdgeLine } from './edge-line.tsx'
@@ -9,7 +10,8 @@ import type { FlowEdge } from './team-edge.tsx'
 /** Carries the envelopes of the call on show, or else of the one that is followed in the background. */
 export const CallerEdge = memo(function CallerEdge(props: EdgeProps<FlowEdge>) {
   const shown = useRun(({ run }) => (run?.edges[props.id] ? run : undefined))
-  const live = useCalls(({ live }) => (live?.edges[props.id] ? live : undefined))
+  const replaying = useReplaying()
+  const live = useCalls(({ live }) => (!replaying && live?.edges[props.id] ? live : undefined))
   const run = shown ?? live
   return (
     <EdgeLine {...props} via="prompt" note="" aboveY={props.data?.aboveY} run={run} traffic={run?.edges[props.id]} />
@@ -20,6 +22,7 @@ export function showCallEnvelopes(edgeId: string): void {
   const run = [useRun.getState().run, useCalls.getState().live].find((run) => run?.edges[edgeId])
   if (!run) return
   clearSelection()
-  showRun(run.runId)
+  if (run !== useRun.getState().run) showRun(run.runId)
+  else keepRun()
   showBottomTab('wire')
 }

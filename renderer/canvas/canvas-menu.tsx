@@ -7,17 +7,21 @@ import {
   Copy,
   CopyPlus,
   LogIn,
+  Pause,
   Pencil,
   Play,
   Scissors,
   Trash2,
   Workflow,
+  X,
 } from 'lucide-react'
 import { comparedEdges, openComparison, type Subject } from '../compare/compare-store.ts'
+import { ForkItem } from '../fork/fork-buttons.tsx'
 import { saveAgent } from '../palette/saved-agents.ts'
 import { TEMPLATES } from '../palette/templates.ts'
+import { leaveReplay } from '../replay/replay-store.ts'
 import { tryAlone } from '../run/composer-store.ts'
-import { useSelection } from '../shell/selection.ts'
+import { type EdgeRef, useSelection } from '../shell/selection.ts'
 import type { Point } from '../team/agent-edits.ts'
 import {
   canPaste,
@@ -29,8 +33,10 @@ import {
   makeEntry,
   paste,
   selectAll,
+  setPause,
   switchEdgeKind,
 } from '../team/commands.ts'
+import { pausesOn } from '../team/edge-edits.ts'
 import { useTeam } from '../team/team-store.ts'
 import { MenuItem, MenuSeparator } from '../ui/menu.tsx'
 import { showError } from '../ui/toast.tsx'
@@ -44,6 +50,28 @@ function CompareItem({ subject }: { subject: Subject }) {
         Compare channels
       </MenuItem>
     )
+  )
+}
+
+function PauseItem({ edge }: { edge: EdgeRef }) {
+  const pauses = useTeam(({ doc }) => pausesOn(doc, edge))
+  return (
+    <MenuItem icon={pauses ? Play : Pause} onClick={() => setPause(edge, !pauses)}>
+      {pauses ? 'Deliver without pausing' : 'Pause before delivering'}
+    </MenuItem>
+  )
+}
+
+/** Stands in for the canvas's menu while the team on it is one of the past. */
+export function ReplayMenu() {
+  const id = useSelection(({ agentIds }) => (agentIds.length === 1 ? agentIds[0] : undefined))
+  return (
+    <>
+      {id !== undefined && <ForkItem agentId={id} />}
+      <MenuItem icon={X} onClick={leaveReplay}>
+        Leave replay
+      </MenuItem>
+    </>
   )
 }
 
@@ -62,6 +90,7 @@ export function CanvasMenu({ place, onTidy }: { place?: Point; onTidy: () => voi
         <MenuItem icon={ArrowLeftRight} onClick={() => switchEdgeKind(edge)}>
           {edge.via === 'then' ? 'Change to “delegate”' : 'Change to “then”'}
         </MenuItem>
+        <PauseItem edge={edge} />
         {edge.via === 'connection' && <CompareItem subject={{ from: edge.from, to: edge.to }} />}
         {remove}
       </>
@@ -81,6 +110,7 @@ export function CanvasMenu({ place, onTidy }: { place?: Point; onTidy: () => voi
             <MenuItem icon={Play} onClick={() => tryAlone(id)}>
               Try this agent alone
             </MenuItem>
+            <ForkItem agentId={id} />
             <CompareItem subject={{ from: id }} />
             <MenuItem icon={BookmarkPlus} onClick={() => saveAgent(id).catch(showError)}>
               Save to palette

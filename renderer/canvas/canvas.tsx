@@ -1,3 +1,4 @@
+import { useReplaying } from '../replay/replay-store.ts'
 import { CallerEdge, showCallEnvelopes } from './caller-edge.tsx'
 import { CallerNode } from './caller-node.tsx'
 import '@xyflow/react/dist/base.css'
@@ -27,13 +28,13 @@ import {
 import type { Point } from '../team/agent-edits.ts'
 import { connect, inspectAgent, tidy } from '../team/commands.ts'
 import { NODE_SIZE } from '../team/layout.ts'
-import { isEditable, useTeam } from '../team/team-store.ts'
+import { isEditable, shownDoc, useTeam } from '../team/team-store.ts'
 import { EmptyState } from '../ui/empty-state.tsx'
 import { ContextMenu } from '../ui/menu.tsx'
 import { AgentNode } from './agent-node.tsx'
 import styles from './canvas.module.css'
 import { CanvasControls } from './canvas-controls.tsx'
-import { CanvasMenu } from './canvas-menu.tsx'
+import { CanvasMenu, ReplayMenu } from './canvas-menu.tsx'
 import { agentAt, dropHandlers } from './drops.ts'
 import { type FlowEdge, TeamEdge } from './team-edge.tsx'
 import { FIT, MIN_ZOOM, useFraming } from './use-framing.ts'
@@ -50,7 +51,7 @@ const EMPTY_VIEWPORT = { x: 56, y: 96, zoom: 1 }
 const PRO_OPTIONS = { hideAttribution: true }
 
 export function Canvas() {
-  const doc = useTeam((state) => state.doc)
+  const doc = useTeam(shownDoc)
   if (!doc) {
     return (
       <EmptyState icon={FileWarning} title="Nothing to draw yet">
@@ -68,7 +69,9 @@ export function Canvas() {
 const viaOf = (handleId?: string | null): EdgeRef['via'] => (handleId === 'then' ? 'then' : 'connection')
 
 const onNodeClick: NodeMouseHandler = (event, { type }) => {
-  if (type === 'agent' && !event.shiftKey && !event.ctrlKey && !event.metaKey) showRightTab('agent')
+  // In a replay the run stays in view, with the agent's tasks marked in it.
+  if (type === 'agent' && !useTeam.getState().past && !event.shiftKey && !event.ctrlKey && !event.metaKey)
+    showRightTab('agent')
 }
 const onNodeContextMenu: NodeMouseHandler = (_, { id, type }) => {
   if (type !== 'agent') clearSelection()
@@ -80,6 +83,7 @@ const onEdgeClick = (_: MouseEvent, { id, data }: FlowEdge) =>
 function Flow({ doc }: { doc: TeamDoc }) {
   const flow = useReactFlow()
   const editable = useTeam(isEditable)
+  const replaying = useReplaying()
   const graph = useGraph(doc)
   const { fit, release } = useFraming(graph.nodes)
   const agents = Object.keys(doc.agents ?? {}).length
@@ -117,7 +121,7 @@ function Flow({ doc }: { doc: TeamDoc }) {
       tabIndex={-1}
       data-drawing={drawing}
       data-far={isFar}
-      data-editable={editable}
+      data-stale={!editable && !replaying}
       onPointerDownCapture={() => frame.current?.contains(document.activeElement) || frame.current?.focus()}
       onContextMenuCapture={(event) => setMenuPlace(placeAt(event))}
       onKeyDown={({ key, target }) => {
@@ -171,8 +175,8 @@ function Flow({ doc }: { doc: TeamDoc }) {
     </section>
   )
   return (
-    <ContextMenu area={area} disabled={!editable}>
-      <CanvasMenu place={menuPlace} onTidy={tidyAndFit} />
+    <ContextMenu area={area} disabled={!editable && !replaying}>
+      {replaying ? <ReplayMenu /> : <CanvasMenu place={menuPlace} onTidy={tidyAndFit} />}
     </ContextMenu>
   )
 }

@@ -1,4 +1,5 @@
 import { BaseEdge, EdgeLabelRenderer, type EdgeProps, getBezierPath } from '@xyflow/react'
+import { Pause } from 'lucide-react'
 import { useRef } from 'react'
 import type { Via } from '../../agents/domain/events.ts'
 import type { EdgeTraffic } from '../../agents/domain/run-view.ts'
@@ -7,11 +8,15 @@ import { STATE_LOOKS } from '../ui/state.tsx'
 import styles from './team-edge.module.css'
 import { type RunStart, useEnvelopeDots } from './use-envelope-dots.ts'
 
+const PAUSES = 'Pauses before delivering'
+
 interface EdgeLineProps extends EdgeProps {
   via: Via
   note: string
   /** The name of a channel other than A2A. */
   tag?: string
+  /** A person reads each message on it first. */
+  pauses?: boolean
   aboveY?: number
   /** The run that `traffic` belongs to. */
   run?: RunStart
@@ -20,7 +25,7 @@ interface EdgeLineProps extends EdgeProps {
 
 /** Draws an edge, with its note and the envelopes that pass along it. */
 export function EdgeLine(props: EdgeLineProps) {
-  const { id, via, note, tag, run, traffic, selected, targetX, targetY } = props
+  const { id, via, note, tag, pauses, run, traffic, selected, targetX, targetY } = props
   const dots = useRef<SVGGElement>(null)
   const [path, labelX, labelY] = route(props)
   useEnvelopeDots(dots, path, run, traffic)
@@ -34,15 +39,16 @@ export function EdgeLine(props: EdgeLineProps) {
         d={`M${targetX - 7},${targetY - 4} l7,4 l-7,4${via === 'connection' ? '' : 'z'}`}
       />
       <g ref={dots} className={styles.dots} />
-      {(tag || note || count > 0) && (
+      {(tag || note || pauses || count > 0) && (
         <EdgeLabelRenderer>
           <div
             className={`${styles.label} nopan`}
             style={{ transform: `translate(-50%, -50%) translate(${labelX}px, ${labelY}px)` }}
-            title={[tag, note, count > 0 && `${count} envelopes`].filter(Boolean).join(' · ')}
+            title={[pauses && PAUSES, tag, note, count > 0 && `${count} envelopes`].filter(Boolean).join(' · ')}
             data-edge={id}
             data-selected={selected}
           >
+            {pauses && <Pause size={11} className={styles.pause} role="img" aria-label={PAUSES} />}
             {(tag || note) && (
               <span>
                 {tag && <span className={styles.tag}>{tag}</span>}

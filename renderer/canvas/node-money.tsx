@@ -2,6 +2,7 @@ import { formatClaims, formatCost } from '../../agents/domain/cost.ts'
 import { formatUsd } from '../../agents/domain/money.ts'
 import { CLAIM_NOTE } from '../ledger/amount.tsx'
 import { useWallets } from '../ledger/wallet-store.ts'
+import { useReplaying } from '../replay/replay-store.ts'
 import { useRun } from '../run/run-store.ts'
 import { WalletMeter } from '../wallets/wallet-meter.tsx'
 import styles from './agent-node.module.css'
@@ -15,7 +16,9 @@ export function Money({ id, remote }: { id: string; remote: boolean }) {
     return spend ? 'cost not reported' : '–'
   })
   const earnedNano = useRun(({ run }) => run?.agents[id]?.feesEarnedNano ?? 0)
-  const wallet = useWallets(({ wallets }) => (remote ? undefined : wallets[id]))
+  // A wallet is known only as it is today.
+  const replaying = useReplaying()
+  const wallet = useWallets(({ wallets }) => (remote || replaying ? undefined : wallets[id]))
   return (
     <div className={styles.money}>
       <span className={styles.cost} title={`${cost}. ${remote ? CLAIM_NOTE : 'Its own model cost in this run.'}`}>

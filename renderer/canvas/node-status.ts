@@ -34,7 +34,10 @@ export function nodeStatus(run: RunView | null, id: string): NodeStatus {
   const waiting = open.filter((task) => task.wait && isPaused(task.state))
   const [first] = waiting
   if (first?.wait) {
-    const label = WAIT_LABELS[first.wait.kind] + (waiting.length > 1 ? ` · ${waiting.length}` : '')
+    const held = first.wait.kind === 'approval' && first.wait.held
+    const label =
+      (held ? 'Message held for you' : WAIT_LABELS[first.wait.kind]) +
+      (waiting.length > 1 ? ` · ${waiting.length}` : '')
     const words = first.wait.kind === 'approval' ? first.wait.output : first.wait.question
     return { ...status(first.state, label, words), needsUser: true }
   }
@@ -57,6 +60,8 @@ function awaitedWords(awaited: TaskView[], task: TaskView): string {
 
 function endedStatus(task: TaskView, tasks: number, words: string): NodeStatus {
   if (task.state !== 'completed') return status(task.state, undefined, task.statusText ?? words)
+  if (task.reused)
+    return status('completed', tasks > 1 ? `${tasks} tasks · last reused` : 'Reused · free', summaryOf(task))
   const detail = tasks > 1 ? `${tasks} tasks` : formatDuration((task.endedAt ?? task.openedAt) - task.openedAt)
   return status('completed', `Completed · ${detail}`, summaryOf(task) || words)
 }

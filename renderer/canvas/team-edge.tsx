@@ -5,8 +5,8 @@ import { edgeOf } from '../../agents/domain/team.ts'
 import { useRun } from '../run/run-store.ts'
 import type { EdgeRef } from '../shell/selection.ts'
 import { CHANNEL_NAMES, channelOn } from '../team/channels.ts'
-import { edgeNote, findEdge } from '../team/edge-edits.ts'
-import { useTeam } from '../team/team-store.ts'
+import { edgeNote, findEdge, pausesOn } from '../team/edge-edits.ts'
+import { useShownDoc } from '../team/team-store.ts'
 import { EdgeLine } from './edge-line.tsx'
 
 /** A caller's edge has no `edge`, since it is no part of the team, and passes at `aboveY` if agents are in its way. */
@@ -14,12 +14,13 @@ export type FlowEdge = Edge<{ edge?: EdgeRef; aboveY?: number }>
 
 export const TeamEdge = memo(function TeamEdge(props: EdgeProps<FlowEdge>) {
   const edge = props.data?.edge
-  const spelt = useTeam(({ doc }) => edge && findEdge(doc, edge))
-  const channel = useTeam(({ doc }) => (edge ? channelOn(doc, edge) : 'a2a'))
+  const spelt = useShownDoc((doc) => edge && findEdge(doc, edge))
+  const channel = useShownDoc((doc) => (edge ? channelOn(doc, edge) : 'a2a'))
+  const pauses = useShownDoc((doc) => edge && pausesOn(doc, edge))
   const traffic = useRun(({ run }) => run?.edges[props.id])
   const run = useRun(useShallow(({ run }) => (run ? { runId: run.runId, startedAt: run.startedAt } : undefined)))
   if (!edge || spelt === undefined) return null
   const note = edgeNote(edgeOf(spelt)) || (edge.via === 'then' ? 'then' : '')
   const tag = channel === 'a2a' ? undefined : CHANNEL_NAMES[channel]
-  return <EdgeLine {...props} tag={tag} via={edge.via} note={note} run={run} traffic={traffic} />
+  return <EdgeLine {...props} tag={tag} pauses={pauses} via={edge.via} note={note} run={run} traffic={traffic} />
 })

@@ -4,6 +4,7 @@ import { useShallow } from 'zustand/react/shallow'
 import { edgeKey, type RunView } from '../../agents/domain/run-view.ts'
 import { callerNameOf } from '../../agents/domain/serving.ts'
 import { agentName, type TeamDoc } from '../../agents/domain/team.ts'
+import { useReplaying } from '../replay/replay-store.ts'
 import { useRun } from '../run/run-store.ts'
 import { useCalls } from '../serving/calls-store.ts'
 import { isOutside } from '../serving/owner-waits.ts'
@@ -29,9 +30,10 @@ function linksIn(run: RunView | null): string[] {
 /** Nodes and edges for outside callers, in a column to the left of the team. They are no part of its file. */
 export function useCallerGraph(doc: TeamDoc): { nodes: Node[]; edges: FlowEdge[] } {
   const shown = useRun(useShallow(({ run }) => linksIn(run)))
+  const replaying = useReplaying()
   const recent = useCalls(
     useShallow(({ latest, live }) =>
-      [...latest.map(({ agent, caller }) => linkOf(agent, caller)), ...linksIn(live)].sort(),
+      replaying ? [] : [...latest.map(({ agent, caller }) => linkOf(agent, caller)), ...linksIn(live)].sort(),
     ),
   )
   return useMemo(() => {

@@ -1,5 +1,6 @@
 import { type RefObject, useEffect, useRef } from 'react'
 import type { EdgeTraffic, RunView } from '../../agents/domain/run-view.ts'
+import { reducedMotion } from '../ui/reduced-motion.ts'
 
 export type RunStart = Pick<RunView, 'runId' | 'startedAt'>
 
@@ -9,7 +10,6 @@ const MAX_DOTS = 40
 /** A run that started this recently is news even in its first snapshot; an older one was reopened. */
 const FRESH_RUN_MS = 2000
 
-const reducedMotion = matchMedia('(prefers-reduced-motion: reduce)')
 let dotsInFlight = 0
 
 /** Sends a dot along the path when envelopes have passed: forwards for those sent, backwards for those received. */

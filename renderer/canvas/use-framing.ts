@@ -2,7 +2,7 @@ import { getViewportForBounds, type Node, useReactFlow, useReactFlowStoreApi, us
 import { useCallback, useEffect, useRef } from 'react'
 import { shownPlaces } from '../team/commands.ts'
 import { NODE_SIZE } from '../team/layout.ts'
-import { useTeam } from '../team/team-store.ts'
+import { shownDoc, useTeam } from '../team/team-store.ts'
 
 export const MIN_ZOOM = 0.05
 /** Leaves the strip of controls at the foot free. */
@@ -21,7 +21,7 @@ export function useFraming(nodes: Node[]): { fit: () => void; release: () => voi
 
   // From the team rather than from React Flow, which has yet to hear of an edit made in this tick.
   const fit = useCallback(() => {
-    const { doc } = useTeam.getState()
+    const doc = shownDoc(useTeam.getState())
     const callers = known.current.nodes.filter(({ type }) => type === 'caller').map(({ position }) => position)
     const places = [...(doc ? shownPlaces(doc).values() : [])].map(([x, y]) => ({ x, y })).concat(callers)
     if (places.length === 0) return

@@ -3,11 +3,11 @@ import { agentName, edgeOf, type TeamDoc } from '../../agents/domain/team.ts'
 import type { EdgeRef } from '../shell/selection.ts'
 import { agentOf } from '../team/agent-edits.ts'
 import { hasChannel } from '../team/channels.ts'
-import { deleteSelection, inspectAgent, switchEdgeKind } from '../team/commands.ts'
+import { deleteSelection, inspectAgent, setPause, switchEdgeKind } from '../team/commands.ts'
 import { DocField } from '../team/doc-field.tsx'
 import { changeEdge, type EdgeDoc } from '../team/edge-edits.ts'
 import { Button, IconButton } from '../ui/button.tsx'
-import { Field } from '../ui/field.tsx'
+import { Field, Switch } from '../ui/field.tsx'
 import { Select } from '../ui/select.tsx'
 import { ChannelField } from './channel-field.tsx'
 import styles from './inspector.module.css'
@@ -19,7 +19,7 @@ const KINDS = [
 ] as const
 
 export function EdgeInspector({ doc, edge, spelt }: { doc: TeamDoc; edge: EdgeRef; spelt: string | EdgeDoc }) {
-  const { use, each, when }: EdgeDoc = edgeOf(spelt)
+  const { use, each, when, pause = false }: EdgeDoc = edgeOf(spelt)
   const [from, to] = [edge.from, edge.to].map((id) => agentName(id, agentOf(doc, id)))
   const meaning =
     edge.via === 'then'
@@ -55,6 +55,12 @@ export function EdgeInspector({ doc, edge, spelt }: { doc: TeamDoc; edge: EdgeRe
         ) : (
           <ThenFields doc={doc} edge={edge} each={each} when={when} />
         )}
+        <Switch
+          label="Pause before delivering"
+          hint={`You read each message to ${to} first, and deliver, edit or refuse it.`}
+          checked={pause}
+          onChange={(on) => setPause(edge, on)}
+        />
       </div>
       {hasChannel(doc, edge) && <ChannelField doc={doc} edge={edge} />}
     </>

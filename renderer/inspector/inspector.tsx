@@ -1,4 +1,5 @@
 import { CopyPlus, MousePointerClick, Trash2 } from 'lucide-react'
+import { PastInspector } from '../replay/past-inspector.tsx'
 import { useSelection } from '../shell/selection.ts'
 import { agentOf } from '../team/agent-edits.ts'
 import { deleteSelection, duplicateSelection } from '../team/commands.ts'
@@ -12,7 +13,9 @@ import styles from './inspector.module.css'
 
 export function Inspector() {
   const editable = useTeam(isEditable)
+  const past = useTeam((state) => state.past)
   const key = useSelection(({ edge, agentIds }) => (edge ? keyOf({ ...edge, via: 'then' }) : agentIds[0]))
+  if (past) return <PastInspector team={past} />
   // A new key drops half-typed text and the scroll position. It ignores an edge's kind, so that a switch keeps the focus.
   return (
     <div key={key} className={styles.scroller}>

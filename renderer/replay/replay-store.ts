@@ -75,7 +75,8 @@ export function leaveReplay(): void {
   const { recording, imported } = useReplay.getState()
   if (!recording) return
   const { runId, teamId } = recording.whole
-  showRun(imported || teamId !== useRun.getState().teamId ? ownRunId : runId)
+  if (!imported && teamId === useRun.getState().teamId) ownRunId = runId
+  showRun(ownRunId)
 }
 
 export function seek(wantedMs: number): void {
@@ -140,7 +141,8 @@ useRun.subscribe(({ run, teamId }, before) => {
   if (teamId !== before.teamId) ownRunId = null
   if (!run || run.runId === before.run?.runId || useReplay.getState().recording) return
   isImported(run).then((imported) => {
-    if (useRun.getState().run?.runId !== run.runId || useReplay.getState().recording) return
+    const { recording, loadingRunId } = useReplay.getState()
+    if (useRun.getState().run?.runId !== run.runId || recording || loadingRunId) return
     if (imported) void startReplay(run.runId, 'end')
     else ownRunId = run.runId
   }, showError)

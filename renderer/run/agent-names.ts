@@ -1,10 +1,10 @@
 import { callerNameOf } from '../../agents/domain/serving.ts'
 import { agentName, USER } from '../../agents/domain/team.ts'
-import { useTeam } from '../team/team-store.ts'
+import { useShownDoc } from '../team/team-store.ts'
 
-/** The name of an agent in the open team, or of a caller. An agent that the team no longer has goes by its id. */
+/** The name of an agent in the team on show, or of a caller. An agent that the team no longer has goes by its id. */
 export function useAgentName(id: string): string {
-  return useTeam(({ doc }) => (id === USER ? 'You' : (callerNameOf(id) ?? agentName(id, doc?.agents?.[id]))))
+  return useShownDoc((doc) => (id === USER ? 'You' : (callerNameOf(id) ?? agentName(id, doc?.agents?.[id]))))
 }
 
 export function AgentName({ id }: { id: string }): string {

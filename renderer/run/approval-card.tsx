@@ -1,4 +1,4 @@
-import { Check, Pencil, X } from 'lucide-react'
+import { Check, Pencil, Send, X } from 'lucide-react'
 import { Fragment } from 'react'
 import { argumentLines, editableText, editProblem, type ItemOf, takesJson, waitKey } from '../../agents/domain/inbox.ts'
 import { FileChips } from '../files/file-chips.tsx'
@@ -22,11 +22,12 @@ export function ApprovalCard({ item }: { item: ItemOf<'approval'> }) {
   const begun = reply?.kind === 'approve' || reply?.kind === 'refuse' ? reply : undefined
   const problem = begun?.kind === 'approve' ? editProblem(wait, begun.edit ?? '') : undefined
   const send = () => problem || act(() => sendAnswer(item, begun ?? { kind: 'approve' }))
+  const verb = wait.held ? 'Deliver' : 'Approve'
   return (
     <WaitCard item={item} failure={failure} onSubmit={send}>
       {wait.caution && <Notice tone="warn">{wait.caution}</Notice>}
       {begun?.kind === 'approve' ? (
-        <Field label={wait.tool ? 'Edited arguments' : 'Edited output'} error={problem}>
+        <Field label={wait.tool ? 'Edited arguments' : wait.held ? 'Edited message' : 'Edited output'} error={problem}>
           <Textarea
             autoFocus
             className={takesJson(wait) ? styles.json : undefined}
@@ -58,7 +59,7 @@ export function ApprovalCard({ item }: { item: ItemOf<'approval'> }) {
             variant={begun.kind === 'approve' ? 'primary' : 'danger'}
             disabled={problem !== undefined}
           >
-            {begun.kind === 'approve' ? 'Approve edit' : 'Refuse'}
+            {begun.kind === 'approve' ? `${verb} edit` : 'Refuse'}
           </Button>
           <Button size="small" variant="ghost" onClick={() => setReply(item, undefined)}>
             Cancel
@@ -66,8 +67,8 @@ export function ApprovalCard({ item }: { item: ItemOf<'approval'> }) {
         </div>
       ) : (
         <fieldset className={styles.actions} disabled={reply?.kind === 'sent'}>
-          <Button type="submit" size="small" variant="primary" icon={Check}>
-            Approve
+          <Button type="submit" size="small" variant="primary" icon={wait.held ? Send : Check}>
+            {verb}
           </Button>
           <Button
             size="small"

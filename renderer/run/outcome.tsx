@@ -2,6 +2,8 @@ import { Play } from 'lucide-react'
 import { INTERRUPTED } from '../../agents/domain/inbox.ts'
 import type { RunView } from '../../agents/domain/run-view.ts'
 import { api } from '../api.ts'
+import { RetryButton, useCanRetry } from '../fork/fork-buttons.tsx'
+import { useReplaying } from '../replay/replay-store.ts'
 import { Button } from '../ui/button.tsx'
 import { showError } from '../ui/toast.tsx'
 import { LongWords } from './long-words.tsx'
@@ -10,19 +12,26 @@ import { useAction } from './use-action.ts'
 
 /** Why a run did not complete, and the way on where there is one. */
 export function Outcome({ run }: { run: RunView }) {
-  const reason = run.tasks[run.rootTaskId]?.statusText
+  const root = run.tasks[run.rootTaskId]
+  const reason = root?.statusText
+  const replaying = useReplaying()
+  const retry = useCanRetry(root) && <RetryButton task={root}>Retry the run</RetryButton>
   switch (run.state) {
     case 'failed':
     case 'rejected':
       return (
-        <Notice tone="danger">
+        <Notice tone="danger" action={retry}>
           <strong>{run.state === 'failed' ? 'Failed.' : 'Rejected.'}</strong> <LongWords text={reason ?? ''} />
         </Notice>
       )
     case 'canceled':
-      return <Notice tone="info">{reason ?? 'Stopped.'}</Notice>
+      return (
+        <Notice tone="info" action={retry}>
+          {reason ?? 'Stopped.'}
+        </Notice>
+      )
     case 'interrupted':
-      return <Interrupted runId={run.runId} />
+      return replaying ? <Notice tone="warn">{INTERRUPTED.question}</Notice> : <Interrupted runId={run.runId} />
     default:
       return null
   }

@@ -1,6 +1,8 @@
 import type { TaskView } from '../../agents/domain/run-view.ts'
 import { FileChips } from '../files/file-chips.tsx'
 import { hasOutput, Output, OutputActions } from '../files/output.tsx'
+import { ForkButton, RetryButton } from '../fork/fork-buttons.tsx'
+import { ReusedMark } from '../fork/reused-mark.tsx'
 import { Cost } from '../ledger/amount.tsx'
 import { selectTask, showBottomTab } from '../shell/selection.ts'
 import { Button } from '../ui/button.tsx'
@@ -18,7 +20,8 @@ export function TaskDetail({ task }: { task: TaskView }) {
   return (
     <div className={styles.detail}>
       <div className={styles.line}>
-        <StateLabel state={task.state} />
+        <StateLabel state={task.state}>{task.reused ? 'Reused from the earlier run' : undefined}</StateLabel>
+        <RetryButton task={task} />
         <Button variant="ghost" size="small" onClick={showEnvelopes}>
           Show envelopes
         </Button>
@@ -34,7 +37,8 @@ export function TaskDetail({ task }: { task: TaskView }) {
             {step.kind} · {step.label}
             {step.detail && ` · ${step.detail}`}
           </span>
-          <span className={styles.time}>{formatDuration(step.durationMs)}</span>
+          {step.reused ? <ReusedMark /> : <span className={styles.time}>{formatDuration(step.durationMs)}</span>}
+          <ForkButton taskId={task.id} stepSeq={step.seq} label={`Fork at step ${index + 1}`} />
         </div>
       ))}
       {task.own.calls > 0 && (

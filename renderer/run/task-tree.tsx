@@ -3,7 +3,10 @@ import { memo, useEffect, useState } from 'react'
 import { formatClaims } from '../../agents/domain/cost.ts'
 import type { TaskView } from '../../agents/domain/run-view.ts'
 import { hasEnded, isPaused } from '../../agents/domain/task-state.ts'
+import { ForkButton, RetryButton } from '../fork/fork-buttons.tsx'
+import { ReusedMark } from '../fork/reused-mark.tsx'
 import { CLAIM_NOTE, Cost } from '../ledger/amount.tsx'
+import { useReplay } from '../replay/replay-store.ts'
 import { selectTask, useSelection } from '../shell/selection.ts'
 import { Button } from '../ui/button.tsx'
 import { formatDuration } from '../ui/duration.ts'
@@ -28,6 +31,7 @@ export function TaskTree({ rootTaskId }: { rootTaskId: string }) {
 
 const TaskBranch = memo(function TaskBranch({ id }: { id: string }) {
   const task = useRun(({ run }) => run?.tasks[id])
+  const name = useAgentName(task?.agent ?? '')
   const [open, setOpen] = useState(false)
   const [shown, setShown] = useState(FIRST_CHILDREN)
   if (!task) return null
@@ -36,7 +40,10 @@ const TaskBranch = memo(function TaskBranch({ id }: { id: string }) {
   const hidden = Math.max(0, task.children.length - shown) + Math.max(0, tools.length - shown)
   return (
     <li>
-      <TaskRow task={task} open={open} onToggle={() => setOpen(!open)} />
+      <div className={styles.head}>
+        <TaskRow task={task} open={open} onToggle={() => setOpen(!open)} />
+        <ForkButton taskId={id} label={`Fork at ${name}`} className={styles.fork} />
+      </div>
       {open ? <TaskDetail task={task} /> : <Reason task={task} />}
       {task.children.length + tools.length > 0 && (
         <ul className={styles.children}>
@@ -60,13 +67,13 @@ const TaskBranch = memo(function TaskBranch({ id }: { id: string }) {
   )
 })
 
-function ToolStep({ step: { label, detail, durationMs } }: { step: TaskView['steps'][number] }) {
+function ToolStep({ step: { label, detail, durationMs, reused } }: { step: TaskView['steps'][number] }) {
   const words = detail ? `${label} · ${detail}` : label
   return (
     <li className={styles.step} title={words}>
       <Wrench size={12} aria-hidden />
       <span className={styles.request}>{words}</span>
-      <span className={styles.time}>{formatDuration(durationMs)}</span>
+      {reused ? <ReusedMark /> : <span className={styles.time}>{formatDuration(durationMs)}</span>}
     </li>
   )
 }
@@ -122,12 +129,16 @@ function TaskRow({ task, open, onToggle }: { task: TaskView; open: boolean; onTo
           {formatClaims(task.claims)}
         </span>
       )}
-      <span className={styles.time}>
-        {task.endedAt !== undefined && formatDuration(task.endedAt - task.openedAt)}
-        {state === 'working' && <Elapsed since={task.openedAt} />}
-        {state === 'submitted' && 'queued'}
-        {isPaused(state) && 'waits'}
-      </span>
+      {task.reused ? (
+        <ReusedMark />
+      ) : (
+        <span className={styles.time}>
+          {task.endedAt !== undefined && formatDuration(task.endedAt - task.openedAt)}
+          {state === 'working' && <Elapsed since={task.openedAt} />}
+          {state === 'submitted' && 'queued'}
+          {isPaused(state) && 'waits'}
+        </span>
+      )}
     </button>
   )
 }
@@ -138,12 +149,18 @@ function Elapsed({ since }: { since: number }) {
     const timer = setInterval(() => setNow(Date.now()), 1000)
     return () => clearInterval(timer)
   }, [])
-  const seconds = Math.max(0, Math.floor((now - since) / 1000))
+  const seconds = useReplay(({ clock = now }) => Math.max(0, Math.floor((clock - since) / 1000)))
   return seconds < 60 ? `${seconds} s` : formatDuration(seconds * 1000)
 }
 
 /** The root's reason is the run's, and is told below the tree. */
 function Reason({ task }: { task: TaskView }) {
   const failed = task.state === 'failed' || task.state === 'rejected'
-  return failed && task.parentId && task.statusText ? <p className={styles.reason}>{task.statusText}</p> : null
+  if (!failed || !task.parentId) return null
+  return (
+    <div className={styles.failure}>
+      <p className={styles.reason}>{task.statusText}</p>
+      <RetryButton task={task} />
+    </div>
+  )
 }

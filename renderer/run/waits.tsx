@@ -19,7 +19,8 @@ const CARDS_SHOWN = 25
 export function Waits({ items }: { items: InboxItem[] }) {
   const { act, busy, failure } = useAction()
   // A tool call changes things outside the run, so each is judged by itself.
-  const outputs = items.filter(({ wait }) => wait.kind === 'approval' && !wait.tool)
+  const outputs = items.filter(({ wait }) => wait.kind === 'approval' && !wait.tool && !wait.held)
+  const held = items.filter(({ wait }) => wait.kind === 'approval' && wait.held)
   const cards = [...mergeShared(items)]
   return (
     <div className={styles.waits} onClickCapture={ignoreRepeatClick}>
@@ -28,6 +29,14 @@ export function Waits({ items }: { items: InboxItem[] }) {
           {countOf(outputs.length, 'output')} to approve
           <Button size="small" icon={CheckCheck} disabled={busy} onClick={() => act(() => approveAll(outputs))}>
             Approve all
+          </Button>
+        </div>
+      )}
+      {held.length > 1 && (
+        <div className={styles.all}>
+          {countOf(held.length, 'message')} held
+          <Button size="small" icon={CheckCheck} disabled={busy} onClick={() => act(() => approveAll(held))}>
+            Deliver all
           </Button>
         </div>
       )}

@@ -5,6 +5,9 @@ import { Canvas } from '../canvas/canvas.tsx'
 import { Inspector } from '../inspector/inspector.tsx'
 import { LedgerPanel } from '../ledger/ledger-panel.tsx'
 import { Palette } from '../palette/palette.tsx'
+import { ReplayBar } from '../replay/replay-bar.tsx'
+import { ReplayCosts } from '../replay/replay-costs.tsx'
+import { useReplay, useReplaying } from '../replay/replay-store.ts'
 import { HistoryPanel } from '../run/history-panel.tsx'
 import { RunPanel } from '../run/run-panel.tsx'
 import { chooseTeamFile, showDialog, useSession } from '../team/team-session.ts'
@@ -24,13 +27,23 @@ const KEEP_SIZE = { groupResizeBehavior: 'preserve-pixel-size' } as const
 
 export function Workspace() {
   const path = useTeam((state) => state.file?.path)
+  const replayed = useReplay(({ recording }) => recording?.whole.runId)
   const [maximized, setMaximized] = useState(false)
   const main = useRef<HTMLElement>(null)
-  if (path === undefined) return <NoTeam />
+  if (path === undefined && !replayed) return <NoTeam />
   return (
     <main ref={main} className={styles.workspace}>
       <Split id="columns" orientation="horizontal">
-        <Panel id="palette" inert={maximized} defaultSize={184} minSize={140} maxSize={320} collapsible {...KEEP_SIZE}>
+        <Panel
+          id="palette"
+          className={replayed && styles.resting}
+          inert={maximized || replayed !== undefined}
+          defaultSize={184}
+          minSize={140}
+          maxSize={320}
+          collapsible
+          {...KEEP_SIZE}
+        >
           <Palette />
         </Panel>
         <Separator className={styles.separator} aria-label="Resize the palette" disabled={maximized} />
@@ -38,9 +51,10 @@ export function Workspace() {
           <Split id="rows" orientation="vertical">
             <Panel id="canvas" inert={maximized} minSize={180} className={styles.stage}>
               <Notices />
-              <Boundary key={path}>
+              <Boundary key={replayed ?? path}>
                 <Canvas />
               </Boundary>
+              <ReplayBar />
             </Panel>
             <Separator className={styles.separator} aria-label="Resize the ledger and wire" disabled={maximized} />
             <Panel id="bottom" defaultSize="33%" minSize={130} collapsedSize={38} collapsible {...KEEP_SIZE}>
@@ -87,10 +101,14 @@ const RIGHT_TABS = [
 ]
 
 const BOTTOM_TABS = [
-  { value: 'ledger' as const, label: 'Ledger', content: guarded(<LedgerPanel />) },
+  { value: 'ledger' as const, label: 'Ledger', content: guarded(<Costs />) },
   { value: 'wire' as const, label: 'Wire', content: guarded(<WirePanel />) },
   { value: 'timeline' as const, label: 'Timeline', content: guarded(<TimelinePanel />) },
 ]
+
+function Costs() {
+  return useReplaying() ? <ReplayCosts /> : <LedgerPanel />
+}
 
 function RightTabs() {
   const tab = useSelection((state) => state.rightTab)

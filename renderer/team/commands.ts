@@ -10,14 +10,15 @@ import {
 import { showNotice } from '../ui/toast.tsx'
 import { type Clipping, clipAgents, insertAgents, moveAgents, type Point, removeAgents } from './agent-edits.ts'
 import { enterTeam, leaveTeam } from './clipping-paths.ts'
-import { addEdge, edgeRefusal, removeEdge } from './edge-edits.ts'
+import { addEdge, changeEdge, edgeRefusal, pausesOn, removeEdge } from './edge-edits.ts'
 import { withFields } from './fields.ts'
 import { COLUMN_GAP, freePlace, NODE_SIZE, placesOf, tidyPlaces } from './layout.ts'
-import { editTeam, flushTeam, isAgreed, useTeam } from './team-store.ts'
+import { editTeam, flushTeam, isAgreed, shownDoc, useTeam } from './team-store.ts'
 
 const COPY_OFFSET = 36
 
 const laidOutByPath = new Map<string | undefined, Map<string, Point>>()
+const laidOutInPast = new WeakMap<TeamDoc, Map<string, Point>>()
 
 /** `path` is the team that it came from, and `agreed` whether the user has agreed to what that team does. */
 let clipboard: { clipping: Clipping; path: string; agreed: boolean } | undefined
@@ -25,9 +26,10 @@ let clipboard: { clipping: Clipping; path: string; agreed: boolean } | undefined
 const teamPath = () => useTeam.getState().file?.path ?? ''
 
 export function shownPlaces(doc: TeamDoc): Map<string, Point> {
-  const path = useTeam.getState().file?.path
-  const laidOut = laidOutByPath.get(path) ?? new Map()
-  laidOutByPath.set(path, laidOut)
+  const { file, past } = useTeam.getState()
+  const laidOut = (doc === past ? laidOutInPast.get(doc) : laidOutByPath.get(file?.path)) ?? new Map()
+  if (doc === past) laidOutInPast.set(doc, laidOut)
+  else laidOutByPath.set(file?.path, laidOut)
   return placesOf(doc, laidOut)
 }
 
@@ -58,8 +60,15 @@ export function connect(edge: EdgeRef): void {
 export function switchEdgeKind(edge: EdgeRef): void {
   const other: EdgeRef = { ...edge, via: edge.via === 'then' ? 'connection' : 'then' }
   const before = useTeam.getState().doc
-  editTeam((doc) => (isRefused(doc, other) ? doc : addEdge(removeEdge(doc, edge), other)))
+  editTeam((doc) => {
+    if (isRefused(doc, other)) return doc
+    return changeEdge(addEdge(removeEdge(doc, edge), other), other, { pause: pausesOn(doc, edge) || undefined })
+  })
   if (useTeam.getState().doc !== before) selectEdge(other)
+}
+
+export function setPause(edge: EdgeRef, on: boolean): void {
+  editTeam((doc) => changeEdge(doc, edge, { pause: on || undefined }))
 }
 
 function isRefused(doc: TeamDoc, edge: EdgeRef): boolean {
@@ -78,7 +87,7 @@ export function makeEntry(entry: string): void {
 }
 
 export function selectAll(): void {
-  selectAgents(Object.keys(useTeam.getState().doc?.agents ?? {}))
+  selectAgents(Object.keys(shownDoc(useTeam.getState())?.agents ?? {}))
 }
 
 export function deleteSelection(): void {
@@ -88,7 +97,8 @@ export function deleteSelection(): void {
 }
 
 function clipSelection(): Clipping | undefined {
-  const { doc } = useTeam.getState()
+  const { doc, past } = useTeam.getState()
+  if (past) return undefined
   const selected = new Set(useSelection.getState().agentIds)
   const places = doc ? [...shownPlaces(doc)].filter(([id]) => selected.has(id)) : []
   return doc && places.length > 0 ? clipAgents(doc, new Map(places)) : undefined

@@ -36,6 +36,11 @@ export function findEdge(doc: TeamDoc | null, ref: EdgeRef): string | EdgeDoc | 
   return listOf(doc, ref).find((edge) => edgeOf(edge).to === ref.to)
 }
 
+export function pausesOn(doc: TeamDoc | null, ref: EdgeRef): boolean {
+  const spelt = findEdge(doc, ref)
+  return typeof spelt === 'object' && spelt.pause === true
+}
+
 /** Why this edge cannot be added, if it cannot. */
 export function edgeRefusal(doc: TeamDoc, ref: EdgeRef): string | undefined {
   const name = (id: string) => agentName(id, agentOf(doc, id))

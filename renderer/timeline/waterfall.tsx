@@ -2,6 +2,8 @@ import { useEffect, useMemo, useState } from 'react'
 import { EMPTY_RUN } from '../../agents/domain/run-reducer.ts'
 import type { RunView, TaskView } from '../../agents/domain/run-view.ts'
 import { isPaused, type Wait } from '../../agents/domain/task-state.ts'
+import { ReusedMark } from '../fork/reused-mark.tsx'
+import { useReplay } from '../replay/replay-store.ts'
 import { AgentName } from '../run/agent-names.ts'
 import { useRun } from '../run/run-store.ts'
 import { selectTask, useSelection } from '../shell/selection.ts'
@@ -35,7 +37,7 @@ function stretch({ place }: TimeScale, from: number, to: number) {
 export function Waterfall() {
   const run = useRun((state) => state.run ?? EMPTY_RUN)
   const now = useNow(run.endedAt !== undefined ? undefined : run.state === 'working' ? 100 : 1000)
-  const scale = timeScale(run, now)
+  const scale = timeScale(run, useReplay(({ clock }) => clock) ?? now)
   const lanes = useMemo(() => lanesUnder(run.tasks, run.rootTaskId, 0), [run.tasks, run.rootTaskId])
   const { taskId, agentIds } = useSelection()
   return (
@@ -134,13 +136,13 @@ function LaneCells({
           <span key={from} className={styles.halt} style={stretch(scale, from, to)} />
         ))}
         <span className={styles.bar} data-kind="task" style={stretch(scale, task.openedAt, end)} />
-        {task.steps.map(({ kind, label, durationMs, endedAt }, index) => (
+        {task.steps.map(({ kind, label, durationMs, endedAt, reused }, index) => (
           <span
             key={index}
             className={styles.bar}
-            data-kind={kind}
+            data-kind={reused ? 'reused' : kind}
             style={stretch(scale, endedAt - durationMs, endedAt)}
-            title={`${kind === 'model' ? 'Model' : 'Skill'} ${label}: ${formatDuration(durationMs)}`}
+            title={`${kind === 'model' ? 'Model' : 'Skill'} ${label}: ${reused ? 'reused' : formatDuration(durationMs)}`}
           />
         ))}
         {task.pauses.map(
@@ -156,15 +158,21 @@ function LaneCells({
             ),
         )}
       </span>
-      <span className={styles.duration}>{formatDuration(end - task.openedAt)}</span>
+      <span className={styles.duration}>{task.reused ? <ReusedMark /> : formatDuration(end - task.openedAt)}</span>
     </div>
   )
 }
 
 export function WaterfallLegend() {
+  const isFork = useRun(({ run }) => run?.forkOf !== undefined)
   return (
     <span className={styles.legend}>
-      {Object.entries({ model: 'Model', skill: 'Skill', wait: 'Waits for a person' }).map(([kind, label]) => (
+      {Object.entries({
+        model: 'Model',
+        skill: 'Skill',
+        wait: 'Waits for a person',
+        ...(isFork && { reused: 'Reused' }),
+      }).map(([kind, label]) => (
         <span key={kind}>
           <span className={styles.bar} data-kind={kind} /> {label}
         </span>

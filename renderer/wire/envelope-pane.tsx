@@ -7,6 +7,7 @@ import { findMessage } from '../../agents/domain/resend.ts'
 import { callerNameOf } from '../../agents/domain/serving.ts'
 import type { EnvelopeDetail } from '../../agents/domain/wire.ts'
 import { api } from '../api.ts'
+import { useReplaying } from '../replay/replay-store.ts'
 import { CopyButton } from '../run/copy-button.tsx'
 import { useLive } from '../run/use-live.ts'
 import { countOf } from '../run/wording.ts'
@@ -47,6 +48,7 @@ function One({ seq, listed, sought }: EnvelopePaneProps) {
     () => (typeof body === 'string' ? body : body === null ? '' : JSON.stringify(body, null, 2)),
     [body],
   )
+  const replaying = useReplaying()
   const row = listed ?? detail?.row
   const tooLong = text.length > MAX_EDIT_CHARS
   return (
@@ -55,7 +57,7 @@ function One({ seq, listed, sought }: EnvelopePaneProps) {
         <h3>
           {row?.method} <span>{`${row?.kind ?? ''} #${seq}`}</span>
         </h3>
-        {row?.kind === 'request' && callerNameOf(row.to) === undefined && findMessage(body) && (
+        {!replaying && row?.kind === 'request' && callerNameOf(row.to) === undefined && findMessage(body) && (
           <IconButton
             size="small"
             icon={PencilLine}

@@ -7,7 +7,7 @@ import type { TaskState } from '../../agents/domain/task-state.ts'
 import { agentName, USER } from '../../agents/domain/team.ts'
 import { CHUNK_METHOD, type WireFilter } from '../../agents/domain/wire.ts'
 import { useRun } from '../run/run-store.ts'
-import { useTeam } from '../team/team-store.ts'
+import { useShownDoc } from '../team/team-store.ts'
 import { Button, IconButton } from '../ui/button.tsx'
 import { Select } from '../ui/select.tsx'
 import { STATE_LOOKS } from '../ui/state.tsx'
@@ -27,7 +27,7 @@ const MAX_CHOICES = 200
 
 /** Each choice offers what the run on show and the listed rows have. */
 export function FilterBar({ filter, rows }: { filter: WireFilter; rows: EnvelopeRow[] }) {
-  const agents = useTeam(({ doc }) => doc?.agents)
+  const agents = useShownDoc((doc) => doc?.agents)
   const runEdges = useRun(useShallow(({ run }) => Object.keys(run?.edges ?? {})))
   const taskIds = useRun(useShallow(({ run }) => Object.keys(run?.tasks ?? {})))
   const requests = rows.filter(({ kind }) => kind === 'request')

@@ -1,4 +1,6 @@
-import { useEffect, useState } from 'react'
+import { useEffect, useMemo, useState } from 'react'
+import type { EnvelopeRow } from '../../agents/domain/events.ts'
+import { useReplay, useReplaying } from '../replay/replay-store.ts'
 import { onChanges } from '../run/changes.ts'
 import { useRun } from '../run/run-store.ts'
 import { EnvelopeFeed, type Envelopes, type FeedSource } from './envelope-feed.ts'
@@ -11,7 +13,9 @@ export function useEnvelopes(source: FeedSource): Envelopes & { loadMore?: () =>
   useEffect(() => {
     const feed = new EnvelopeFeed(source, (envelopes) => setState({ ...envelopes, source, loadMore: feed.loadMore }))
     const stops = [
-      useRun.subscribe(({ run }, before) => run?.cursor !== before.run?.cursor && feed.refresh()),
+      useRun.subscribe(
+        ({ run }, before) => run?.cursor !== before.run?.cursor && !useReplay.getState().recording && feed.refresh(),
+      ),
       onChanges(feed.refresh),
       () => feed.stop(),
     ]
@@ -20,5 +24,21 @@ export function useEnvelopes(source: FeedSource): Envelopes & { loadMore?: () =>
       for (const stop of stops) stop()
     }
   }, [source])
-  return state?.source === source ? state : STARTING
+  const envelopes = state?.source === source ? state : STARTING
+  const replaying = useReplaying()
+  const cursor = useRun(({ run }) =>
+    replaying && 'runId' in source.scope && source.scope.runId === run?.runId ? run?.cursor : undefined,
+  )
+  const rows = useMemo(
+    () => (cursor === undefined ? envelopes.rows : rowsUpTo(envelopes.rows, cursor)),
+    [envelopes.rows, cursor],
+  )
+  return { ...envelopes, rows }
+}
+
+/** As a replay's moment knew them: a request has no outcome before its last reply. */
+function rowsUpTo(rows: EnvelopeRow[], cursor: number): EnvelopeRow[] {
+  return rows
+    .filter(({ seq }) => seq <= cursor)
+    .map((row) => (row.outcome && row.outcome.lastSeq > cursor ? { ...row, outcome: undefined } : row))
 }

@@ -1,0 +1,17 @@
+import { useRun } from '../run/run-store.ts'
+import { formatWhen } from '../run/wording.ts'
+import styles from './replay.module.css'
+import { useReplay } from './replay-store.ts'
+
+/** Takes the composer's place. */
+export function ReplayNote() {
+  const imported = useReplay((state) => state.imported)
+  const when = useRun(({ run }) => formatWhen(run?.startedAt ?? 0))
+  return (
+    <p className={styles.note}>
+      {imported
+        ? `This run (${when}) came from another Switchboard. It can only be looked at, and its costs are in none of your totals.`
+        : `A replay of the run of ${when}, with the team as it was. It costs nothing. Leave it to send a prompt, answer or edit.`}
+    </p>
+  )
+}
