@@ -122,7 +122,7 @@ export class Inbox {
         runIds.add(runId)
         taskIds.add(taskId)
       }
-      timer ??= setTimeout(tell, gatherMs).unref()
+      timer ??= setTimeout(() => this.#parts.store.unlessFailed(tell), gatherMs).unref()
     })
     return () => {
       unsubscribe()

@@ -146,6 +146,8 @@ export class Ledger {
     for (const { id, purpose } of holds) {
       const call: Call = JSON.parse(purpose)
       this.settle({ ...call, id }, { usage: call.estimate, costNano: call.estimateNano, basis: 'estimated' })
+      const text = `A call of ${call.model} by ${call.payer.wallet.agent} was cut off. It may have been billed, so its cost is estimated.`
+      this.#journal.append(call.payer, { type: 'note', text })
     }
   }
 

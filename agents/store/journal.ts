@@ -111,7 +111,7 @@ export class Journal {
     if (this.#poll) return
     const last = this.#store.sql<{ seq: number | null }>('select max(seq) as seq from journal').get()
     this.#publishedSeq = last?.seq ?? 0
-    this.#poll = setInterval(() => this.#lookForOthers(), POLL_MS).unref()
+    this.#poll = setInterval(() => this.#store.unlessFailed(() => this.#lookForOthers()), POLL_MS).unref()
   }
 
   #lookForOthers(): void {

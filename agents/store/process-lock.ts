@@ -1,8 +1,12 @@
-import { existsSync, mkdirSync, rmSync } from 'node:fs'
-import { join } from 'node:path'
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs'
+import { basename, join } from 'node:path'
 import Database from 'better-sqlite3'
 import { v7 as uuid } from 'uuid'
+import { messageOf, Refusal } from '../domain/refusal.ts'
 import { isBusy } from './open-database.ts'
+
+/** A younger file may belong to a process that is just about to lock it. */
+const SWEEP_AFTER_MS = 60_000
 
 /**
  * Tells live processes from dead ones. Each holds an exclusive SQLite lock on an empty file of its own, which the
@@ -20,9 +24,14 @@ export class ProcessLock {
   /** Call before writing `id` anywhere. */
   take(): void {
     if (this.#held) return
-    mkdirSync(this.#dir, { recursive: true })
-    this.#held = new Database(this.#fileOf(this.id))
-    this.#held.exec('pragma journal_mode = memory; begin exclusive')
+    try {
+      mkdirSync(this.#dir, { recursive: true })
+      this.#sweep()
+      this.#held = new Database(this.#fileOf(this.id)).exec('pragma journal_mode = memory; begin exclusive')
+    } catch (cause) {
+      const remedy = 'See that the disk has space and that the folder can be written to.'
+      throw new Refusal('storage', `Cannot write to ${this.#dir}: ${messageOf(cause)}. ${remedy}`, { cause })
+    }
   }
 
   isAlive(id: string): boolean {
@@ -34,22 +43,38 @@ export class ProcessLock {
       probe = new Database(file, { readonly: true, timeout: 0 })
       probe.pragma('schema_version')
     } catch (error) {
-      if (isBusy(error)) return true
-      if (existsSync(file)) throw error
+      // To take a live process for dead would have its work done twice, so one that cannot be probed counts as live.
+      if (isBusy(error) || existsSync(file)) return true
     } finally {
       probe?.close()
     }
-    rmSync(file, { force: true })
+    remove(file)
     return false
   }
 
   release(): void {
     this.#held?.close()
     this.#held = undefined
-    rmSync(this.#fileOf(this.id), { force: true })
+    remove(this.#fileOf(this.id))
+  }
+
+  /** Nobody else asks after a process that was killed while it owned no run. */
+  #sweep(): void {
+    for (const name of readdirSync(this.#dir)) {
+      const madeAt = statSync(join(this.#dir, name), { throwIfNoEntry: false })?.mtimeMs ?? Date.now()
+      if (Date.now() - madeAt > SWEEP_AFTER_MS) this.isAlive(basename(name, '.lock'))
+    }
   }
 
   #fileOf(id: string): string {
     return join(this.#dir, `${id}.lock`)
+  }
+}
+
+function remove(file: string): void {
+  try {
+    rmSync(file, { force: true })
+  } catch {
+    // On a disk that has turned read-only it stays, and unlocked it means the same.
   }
 }

@@ -1,10 +1,10 @@
 import { open } from 'node:fs/promises'
-import Database from 'better-sqlite3'
+import type Database from 'better-sqlite3'
 import { messageOf, Refusal } from '../domain/refusal.ts'
 import { openDatabase } from './open-database.ts'
+import { remedyFor } from './storage-fault.ts'
 
 const SYNC_EVERY_MS = 500
-const STORAGE_FAULTS = /^SQLITE_(BUSY|FULL|IOERR|CORRUPT|NOTADB|READONLY|CANTOPEN|NOMEM)/
 
 interface Batch {
   afterCommit: (() => void)[]
@@ -25,10 +25,15 @@ export class Store {
   #syncTimer: NodeJS.Timeout | undefined
 
   constructor(path: string) {
-    this.#db = openDatabase(path)
+    try {
+      this.#db = openDatabase(path)
+    } catch (error) {
+      const remedy = error instanceof Refusal && remedyFor(error.cause)
+      throw remedy ? new Refusal('storage', `${messageOf(error)} ${remedy}.`, { cause: error.cause }) : error
+    }
   }
 
-  /** Aborted for good once a write is lost: what is in memory no longer matches the disk, so all work must stop. */
+  /** Aborted for good once a write is lost or the file proves damaged. All work must stop, and nothing more is written. */
   get failure(): AbortSignal {
     return this.#failure.signal
   }
@@ -39,10 +44,19 @@ export class Store {
     return () => this.#failureListeners.delete(listener)
   }
 
+  /** For timers and listeners, which have nobody to throw to. A failure of the store has been told to all who listen. */
+  unlessFailed(action: () => void): void {
+    try {
+      if (!this.failure.aborted) action()
+    } catch (error) {
+      if (!this.failure.aborted) throw error
+    }
+  }
+
   sql<Row = never>(text: string): Database.Statement<unknown[], Row> {
     let statement = this.#statements.get(text)
     if (!statement) {
-      statement = this.#db.prepare(text)
+      statement = this.#watchReads(this.#watched(() => this.#db.prepare(text)))
       this.#statements.set(text, statement)
     }
     return statement as Database.Statement<unknown[], Row>
@@ -50,8 +64,8 @@ export class Store {
 
   /** A write inside a write is part of it. */
   write<Result>(change: () => Result): Result {
-    if (this.#writing) return change()
     this.failure.throwIfAborted()
+    if (this.#writing) return change()
     const batch = this.#batch ?? this.#begin()
     const kept = batch.afterCommit.length
     this.#writing = true
@@ -61,7 +75,7 @@ export class Store {
       this.sql('release change').run()
       return result
     } catch (error) {
-      if (error instanceof Database.SqliteError && STORAGE_FAULTS.test(error.code)) throw this.#fail(error)
+      if (this.failure.aborted || remedyFor(error)) throw this.#fail(error)
       this.#db.exec('rollback to change; release change')
       batch.afterCommit.length = kept
       throw error
@@ -92,7 +106,7 @@ export class Store {
     }
     this.#batch = undefined
     this.#syncTimer ??= setTimeout(() => this.#sync(), SYNC_EVERY_MS).unref()
-    for (const tell of batch.afterCommit) tell()
+    for (const tell of batch.afterCommit) this.unlessFailed(tell)
     batch.done.resolve()
   }
 
@@ -100,6 +114,32 @@ export class Store {
     this.flush()
     clearTimeout(this.#syncTimer)
     this.#db.close()
+  }
+
+  /** Damage is mostly found by a read, and must stop the work as a lost write does. */
+  #watchReads(statement: Database.Statement): Database.Statement {
+    const { get, all, iterate } = statement
+    return Object.assign(statement, {
+      get: (...values: unknown[]) => this.#watched(() => get.apply(statement, values)),
+      all: (...values: unknown[]) => this.#watched(() => all.apply(statement, values)),
+      iterate: (...values: unknown[]) => this.#watchedRows(() => iterate.apply(statement, values)),
+    })
+  }
+
+  #watched<Result>(read: () => Result): Result {
+    try {
+      return read()
+    } catch (error) {
+      throw remedyFor(error) ? this.#fail(error) : error
+    }
+  }
+
+  *#watchedRows(rows: () => Iterable<unknown>): Generator<unknown> {
+    try {
+      yield* rows()
+    } catch (error) {
+      throw remedyFor(error) ? this.#fail(error) : error
+    }
   }
 
   #begin(): Batch {
@@ -125,15 +165,20 @@ export class Store {
   }
 
   #fail(cause: unknown): Refusal {
+    if (this.failure.aborted) return this.failure.reason
     const refusal = new Refusal(
       'storage',
-      `Cannot write to ${this.#db.name}: ${messageOf(cause)}. All work and spending has stopped. ` +
-        'Mend the cause, start Switchboard again and resume the runs.',
+      `Cannot use ${this.#db.name}: ${messageOf(cause)}. All work and spending has stopped. ` +
+        `${remedyFor(cause) ?? 'Check the disk'}. Then start Switchboard again and resume the runs.`,
       { cause },
     )
     const batch = this.#batch
     this.#batch = undefined
-    if (this.#db.open && this.#db.inTransaction) this.#db.exec('rollback')
+    try {
+      if (this.#db.inTransaction) this.#db.exec('rollback')
+    } catch {
+      // The first fault is the one to tell of, and closing rolls back too.
+    }
     this.#failure.abort(refusal)
     for (const listener of this.#failureListeners) listener()
     batch?.done.resolve()

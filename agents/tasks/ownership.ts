@@ -28,7 +28,11 @@ export class Ownership {
   constructor(parts: OwnershipParts, driver: Driver) {
     this.#parts = parts
     this.#driver = driver
-    parts.store.onFailure(() => driver.abandon())
+    parts.store.onFailure(() => {
+      driver.abandon()
+      // This process will never go on with its runs, so it must not keep another from doing so.
+      parts.lock.release()
+    })
   }
 
   get busy(): boolean {
@@ -57,14 +61,15 @@ export class Ownership {
   /** Tidies up after dead processes, and touches no run of a live one. */
   recover(): void {
     const { runs, lock, store } = this.#parts
-    if (store.failure.aborted) return
-    const owned = Map.groupBy(runs.ownedByOthers(lock.id), (run) => run.owner ?? '')
-    for (const [owner, orphans] of owned) {
-      if (lock.isAlive(owner)) continue
-      store.write(() => {
-        for (const { runId } of orphans) if (runs.get(runId).owner === owner) this.#interrupt(runId)
-      })
-    }
+    store.unlessFailed(() => {
+      const owned = Map.groupBy(runs.ownedByOthers(lock.id), (run) => run.owner ?? '')
+      for (const [owner, orphans] of owned) {
+        if (lock.isAlive(owner)) continue
+        store.write(() => {
+          for (const { runId } of orphans) if (runs.get(runId).owner === owner) this.#interrupt(runId)
+        })
+      }
+    })
   }
 
   /** Stops all work, settles what was under way, and leaves each run ready to be resumed. */
@@ -147,8 +152,9 @@ export class Ownership {
       if (task.state !== 'working') continue
       lifecycle.change(task, { state: 'submitted', text: 'Interrupted. Resume the run to carry on.' })
     }
-    const state = tasks.stateOf(record.rootTaskId)
-    this.#announce(record, state === 'submitted' ? 'interrupted' : state, null, workedMs)
+    // A paused run whose answer its owner never acted on needs resuming too.
+    const atRest = tasks.isAtRest({ runId, taskId: record.rootTaskId })
+    this.#announce(record, atRest ? tasks.stateOf(record.rootTaskId) : 'interrupted', null, workedMs)
   }
 
   #announce({ runId, rootTaskId }: RunRecord, state: RunState, owner: string | null, workedMs = 0): void {

@@ -1,5 +1,6 @@
 import { parse, resolve } from 'node:path'
 import { loadWithConsent } from './consent.ts'
+import { reportFailure } from './storage-failure.ts'
 import { type CommonOptions, withWorkbench } from './with-workbench.ts'
 
 interface McpOptions extends CommonOptions {
@@ -24,6 +25,9 @@ export function mcpCommand(team: string, options: McpOptions): Promise<void> {
       import('../server/a2a/site.ts'),
       import('../server/mcp/stdio.ts'),
     ])
+    const { store } = workbench
+    store.failure.throwIfAborted()
+    store.onFailure(() => reportFailure(store.failure))
     const stop = new AbortController()
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stop.abort())
     await serveOverStdio(new Site(workbench, { path }), { identify, secrets: token ? [token] : [] }, stop)

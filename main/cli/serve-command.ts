@@ -8,6 +8,7 @@ import { isLoopback } from '../server/request-guard.ts'
 import { Serving } from '../server/serving.ts'
 import { type RunningServer, startServer } from '../server/start-server.ts'
 import { loadWithConsent } from './consent.ts'
+import { reportFailure } from './storage-failure.ts'
 
 interface ServeOptions {
   data?: string
@@ -43,6 +44,10 @@ export async function serveCommand(team: string | undefined, options: ServeOptio
     server = await startServer({ host, port: options.port ?? DEFAULT_PORT, parts: [view] })
     if (path) await serving.fix(server, { ...options, path, allowOrigins: options.allowOrigin ?? [] })
     else if (isLoopback(host)) serving.share(server)
+    const { store } = workbench
+    store.failure.throwIfAborted()
+    // It stays up, to tell callers and the browser why nothing works.
+    store.onFailure(() => reportFailure(store.failure))
     // The listeners stay, since npm passes on a Ctrl+C that the terminal has already delivered.
     const stopped = new Promise((stop) => {
       for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, stop)

@@ -18,6 +18,8 @@ export const inboxContract = {
   answer: oc.input(z.object({ taskId: z.string(), turn: z.int(), answer })).output(type<void>()),
   /** Keeps the key that a task waits for. Its run then goes on with `runs.resume`. */
   setKey: oc.input(z.object({ taskId: z.string(), origin: z.string(), key: z.string() })).output(type<void>()),
+  /** Why all work has stopped for a fault of the database, or null: at once, and again if it comes to that. */
+  storageFailure: oc.output(type<AsyncIteratorObject<string | null, void>>()),
   /** A team's outside calls that have not ended, and each recent caller's latest, newest first. */
   calls: oc.input(z.object({ teamId: z.string() })).output(type<{ open: Call[]; latest: Call[] }>()),
 }

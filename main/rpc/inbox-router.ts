@@ -1,9 +1,10 @@
 import { implement } from '@orpc/server'
-import { Refusal } from '../../agents/domain/refusal.ts'
+import { messageOf, Refusal } from '../../agents/domain/refusal.ts'
 import type { Workbench } from '../../agents/workbench.ts'
+import { batches } from './feed.ts'
 import { inboxContract } from './inbox-contract.ts'
 
-export function inboxRouter({ inbox, runs, secrets }: Workbench) {
+export function inboxRouter({ inbox, runs, secrets, store }: Workbench) {
   const os = implement(inboxContract)
   return {
     counts: os.counts.handler(() => inbox.counts()),
@@ -17,6 +18,14 @@ export function inboxRouter({ inbox, runs, secrets }: Workbench) {
       if (wait?.kind !== 'credential' || wait.origin !== input.origin)
         throw new Refusal('not-waiting', 'That key is no longer waited for.')
       secrets.set(wait.origin, input.key)
+    }),
+    storageFailure: os.storageFailure.handler(async function* ({ signal }) {
+      const subscribe = (push: (item: null) => void) => {
+        push(null)
+        return store.onFailure(() => push(null))
+      }
+      for await (const _ of batches(subscribe, 0, signal))
+        yield store.failure.aborted ? messageOf(store.failure.reason) : null
     }),
     calls: os.calls.handler(({ input }) => inbox.calls(input.teamId)),
   }
