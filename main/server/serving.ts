@@ -1,5 +1,6 @@
 import { Refusal } from '../../agents/domain/refusal.ts'
 import type { ServingOptions, ServingStatus } from '../../agents/domain/serving.ts'
+import { resumeCalls } from '../../agents/serving/resume-calls.ts'
 import type { Workbench } from '../../agents/workbench.ts'
 import type { A2aOptions, A2aPart } from './a2a/a2a-part.ts'
 import type { RunningServer } from './start-server.ts'
@@ -78,7 +79,9 @@ export class Serving {
     const lent = given ?? (this.#shared?.port === port ? this.#shared : undefined)
     const server = lent ?? (await startServer({ host: LOOPBACK, port, parts: [] }))
     let part: A2aPart | undefined
+    const stopped = new AbortController()
     const stop = async () => {
+      stopped.abort()
       if (part) server.parts.delete(part)
       await part?.close()
       if (!lent) await server.close()
@@ -87,6 +90,7 @@ export class Serving {
       part = a2aPart(this.#workbench, request)
       const grpcAddress = grpcPort === undefined ? undefined : await part.listenGrpc(server.host, grpcPort, server.port)
       server.parts.add(part)
+      resumeCalls(this.#workbench, this.#workbench.teams.load(path), stopped.signal)
       this.#on = { now: { path, url: server.url, grpcAddress }, request, stop }
     } catch (error) {
       await stop()
