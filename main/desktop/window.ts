@@ -3,6 +3,7 @@ import { BrowserWindow, nativeTheme, shell, type WebContents } from 'electron'
 import icon from '../../resources/icon.png?asset'
 import { APP_URL } from './app-protocol.ts'
 import { rememberBounds, savedBounds } from './bounds.ts'
+import { reviveAfterCrash } from './revive.ts'
 
 const OUTSIDE_PROTOCOLS = ['http:', 'https:', 'mailto:']
 
@@ -26,6 +27,7 @@ export function openWindow(): BrowserWindow {
   })
   if (maximized) window.maximize()
   rememberBounds(window)
+  reviveAfterCrash(window)
   nativeTheme.on('updated', () => window.isDestroyed() || window.setBackgroundColor(background()))
   confine(window.webContents)
   // A reload or a quit cuts a load short, which is no reason to stop the program.

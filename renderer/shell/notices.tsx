@@ -1,5 +1,6 @@
 import { CircleAlert, type LucideIcon, ShieldAlert, TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { useStorageFailure } from '../connection/storage-failure.ts'
 import { ProblemList } from '../team/problem-list.tsx'
 import { showDialog } from '../team/team-session.ts'
 import { discardEdits, flushTeam, resolveConflict, useTeam } from '../team/team-store.ts'
@@ -11,6 +12,7 @@ import styles from './notices.module.css'
 export function Notices() {
   return (
     <div className={styles.notices}>
+      <StorageNotice />
       <ConflictNotice />
       <SaveNotice />
       <FileNotices />
@@ -42,6 +44,16 @@ function Notice({
       </div>
       {actions}
     </div>
+  )
+}
+
+function StorageNotice() {
+  const failure = useStorageFailure()
+  if (!failure) return null
+  return (
+    <Notice tone="danger" title="Switchboard has stopped working">
+      {failure}
+    </Notice>
   )
 }
 

@@ -1,5 +1,6 @@
 import type { TeamDoc } from '../../agents/domain/team.ts'
 import type { TeamFile } from '../../agents/domain/team-file.ts'
+import { keep, kept } from '../connection/keepsakes.ts'
 import { isSameValue } from './fields.ts'
 import { editTeam, isUnsaved, useTeam } from './team-store.ts'
 
@@ -11,20 +12,20 @@ interface Rescued {
 
 const storageKey = (path: string) => `unsaved:${path}`
 
-/** A closing window cannot wait for a save, so what is unsaved is also put where the next start finds it. */
-export function stashUnsaved(): void {
-  const state = useTeam.getState()
-  if (!state.file || !state.doc || !isUnsaved(state)) return
-  const rescued: Rescued = { revision: state.file.revision, doc: state.doc }
-  localStorage.setItem(storageKey(state.file.path), JSON.stringify(rescued))
-}
+/** A page that closes or crashes cannot wait for a save, so what is unsaved is also put where the next one finds it. */
+useTeam.subscribe((state, before) => {
+  const { file, doc } = state
+  if (!file || !doc) return
+  if (isUnsaved(state)) keep(storageKey(file.path), { revision: file.revision, doc } satisfies Rescued)
+  else if (isUnsaved(before) && file.path === before.file?.path) keep(storageKey(file.path), undefined)
+})
 
 /** Call with the file that has just been put on screen. */
 export function restoreUnsaved(file: TeamFile): void {
-  const text = localStorage.getItem(storageKey(file.path))
-  if (!text) return
-  localStorage.removeItem(storageKey(file.path))
-  const { revision, doc }: Rescued = JSON.parse(text)
+  const rescued = kept<Rescued>(storageKey(file.path))
+  if (!rescued) return
+  keep(storageKey(file.path), undefined)
+  const { revision, doc } = rescued
   if (isSameValue(doc, file.doc)) return
   if (revision === file.revision) editTeam(() => doc)
   else useTeam.setState({ file: { ...file, revision }, doc, conflict: file })

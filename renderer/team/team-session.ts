@@ -5,10 +5,10 @@ import type { AppInfo } from '../../main/rpc/contract.ts'
 import { api } from '../api.ts'
 import { keepListening } from '../run/keep-listening.ts'
 import { useSelection } from '../shell/selection.ts'
-import { restoreUnsaved, stashUnsaved } from './rescue.ts'
+import { restoreUnsaved } from './rescue.ts'
 import { flushTeam, isUnsaved, receiveFile, showTeam, useTeam } from './team-store.ts'
 
-export type TeamDialog = 'new' | 'open' | 'settings' | 'consent'
+export type TeamDialog = 'new' | 'open' | 'settings' | 'consent' | 'history' | 'data'
 
 interface Session {
   info: AppInfo | null
@@ -38,7 +38,6 @@ export async function startSession(): Promise<void> {
   const saveNow = () => void flushTeam().catch(() => undefined)
   window.addEventListener('blur', saveNow)
   document.addEventListener('visibilitychange', saveNow)
-  window.addEventListener('pagehide', stashUnsaved)
   window.addEventListener('beforeunload', (event) => {
     saveNow()
     // Only a browser asks the user; Electron would silently refuse to close.
@@ -89,6 +88,27 @@ export async function agree({ path, consent }: TeamFile): Promise<void> {
   await receiveFile(await api.teams.consent({ path, items: consent.map((item) => item.text) }))
 }
 
+/** The team on screen keeps its undo history; any other is opened. */
+export async function restoreVersion(path: string, id: number): Promise<void> {
+  const isOpen = path === useTeam.getState().file?.path
+  // Edits that cannot be saved, as when the file is gone, must not stand in the way. They come back as a conflict.
+  if (isOpen) await flushTeam().catch(() => undefined)
+  const restore = () => api.upkeep.restoreVersion({ path, id })
+  if (!isOpen) return switchTo(restore)
+  const file = await restore()
+  await receiveFile(file)
+  // A watch ends with its folder, which may have been gone.
+  watchTeam(path)
+  showDialog(file.consent.length > 0 ? 'consent' : null)
+  await refreshTeams()
+}
+
+function watchTeam(path: string): void {
+  watching?.abort()
+  watching = new AbortController()
+  void watch(path, watching.signal)
+}
+
 async function switchTo(load: () => Promise<TeamFile | null>): Promise<void> {
   await flushTeam()
   const file = await load()
@@ -100,8 +120,7 @@ async function switchTo(load: () => Promise<TeamFile | null>): Promise<void> {
   useSession.setState({ startError: null, dialog: file?.consent.length ? 'consent' : null })
   if (file) {
     restoreUnsaved(file)
-    watching = new AbortController()
-    void watch(file.path, watching.signal)
+    watchTeam(file.path)
   }
   await refreshTeams()
 }
