@@ -92,8 +92,13 @@ export class Files {
 
   #keep(bytes: Buffer): string {
     const key = hash('sha256', bytes)
-    const known = this.#store.sql('select 1 from files where hash = ?').get(key)
-    if (!known) this.#store.write(() => this.#store.sql('insert or ignore into files values (?, ?)').run(key, bytes))
+    // A loose file is one that pruning is about to drop, unless it is wanted again.
+    const safe = this.#store.sql('select 1 from files where hash = ? and hash not in loose_files').get(key)
+    if (safe) return key
+    this.#store.write(() => {
+      this.#store.sql('delete from loose_files where hash = ?').run(key)
+      this.#store.sql('insert or ignore into files values (?, ?)').run(key, bytes)
+    })
     return key
   }
 

@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs'
+import { mkdirSync, rmSync } from 'node:fs'
 import { dirname } from 'node:path'
 import Database from 'better-sqlite3'
 import { messageOf, Refusal } from '../domain/refusal.ts'
@@ -16,7 +16,8 @@ export function openDatabase(path: string, migrations = MIGRATIONS): Database.Da
   } catch (error) {
     db?.close()
     if (error instanceof Refusal) throw error
-    throw new Refusal('storage', `Cannot open the database ${path}: ${messageOf(error)}.`, { cause: error })
+    const remedy = isDamage(error) ? ' It is damaged. To go back to a backup: switchboard restore FILE' : ''
+    throw new Refusal('storage', `Cannot open the database ${path}: ${messageOf(error)}.${remedy}`, { cause: error })
   }
 }
 
@@ -27,8 +28,10 @@ function migrate(db: Database.Database, migrations: readonly string[]): void {
     throw new Refusal('storage', `${db.name} was written by a newer Switchboard. Update Switchboard to open it.`)
   }
   if (found === migrations.length) return
-  if (found > 0) db.prepare('vacuum into ?').run(`${db.name}.v${found}-${Date.now()}-${process.pid}.backup`)
-  useWal(db)
+  if (found > 0) backUp(db, `${db.name}.v${found}-${Date.now()}-${process.pid}.backup`)
+  setModes(db)
+  // A database from before pruning takes on incremental vacuuming only by being rewritten.
+  if (found > 0 && db.pragma('auto_vacuum', { simple: true }) === 0) db.exec('vacuum')
   db.transaction(() => {
     // Another process may have migrated while this one waited for the lock.
     for (const migration of migrations.slice(version())) db.exec(migration)
@@ -36,10 +39,21 @@ function migrate(db: Database.Database, migrations: readonly string[]): void {
   }).immediate()
 }
 
-/** SQLite does not wait for the lock that this switch needs, so two first starts at once have to try again. */
-function useWal(db: Database.Database): void {
+function backUp(db: Database.Database, file: string): void {
+  try {
+    db.prepare('vacuum into ?').run(file)
+  } catch (error) {
+    // Half a copy would pass for a backup, and fill the disk further at each start.
+    rmSync(file, { force: true })
+    throw error
+  }
+}
+
+/** SQLite does not wait for the lock that these switches need, so two first starts at once have to try again. */
+function setModes(db: Database.Database): void {
   for (let triesLeft = 200; ; triesLeft--) {
     try {
+      db.pragma('auto_vacuum = incremental')
       db.pragma('journal_mode = wal')
       return
     } catch (error) {
@@ -47,6 +61,10 @@ function useWal(db: Database.Database): void {
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10)
     }
   }
+}
+
+export function isDamage(error: unknown): boolean {
+  return error instanceof Database.SqliteError && /^SQLITE_(CORRUPT|NOTADB)/.test(error.code)
 }
 
 export function isBusy(error: unknown): boolean {

@@ -74,6 +74,13 @@ export class Wire {
     return newestSeq(this.#store)
   }
 
+  /** When the run's envelopes and transcripts were pruned, if they were. */
+  prunedAt(runId: string): number | null {
+    return (
+      this.#store.sql<{ at: number | null }>('select pruned_at as at from runs where id = ?').get(runId)?.at ?? null
+    )
+  }
+
   body(seq: number): string {
     return this.#files.unfold(this.#entry(seq, true).body ?? 'null')
   }

@@ -10,10 +10,14 @@ import {
   type TeamFile,
   type TeamListing,
 } from '../domain/team-file.ts'
+import type { TeamVersionList } from '../domain/upkeep.ts'
 import type { Store } from '../store/store.ts'
 import { consentItems, isSameLoan } from './consent-items.ts'
 import { readTeamFile } from './read-team.ts'
-import { writeTeamFile } from './write-team.ts'
+import { realPath } from './real-path.ts'
+import { TeamHistory } from './team-history.ts'
+import { readTeamText } from './team-text.ts'
+import { restoreTeamText, writeTeamFile } from './write-team.ts'
 
 const SAMPLE = 'invoice-desk'
 const TEAM_FILE = 'team.yaml'
@@ -22,6 +26,7 @@ type Reading = ReturnType<typeof readTeamFile> & { path: string; loaded?: Loaded
 
 /** The user's team files: which are known, what they say, and what the user has agreed to let them do. */
 export class TeamLibrary {
+  readonly history: TeamHistory
   readonly #store: Store
   readonly #dir: string
   readonly #examplesDir: string
@@ -32,6 +37,7 @@ export class TeamLibrary {
   readonly #savedRevisions = new Map<string, string>()
 
   constructor(store: Store, dir: string, examplesDir: string) {
+    this.history = new TeamHistory(store)
     this.#store = store
     this.#dir = dir
     this.#examplesDir = examplesDir
@@ -49,7 +55,7 @@ export class TeamLibrary {
   }
 
   read(path: string): TeamFile {
-    return this.#present(this.#read(path))
+    return this.#present(this.#meet(path))
   }
 
   open(path: string): TeamFile {
@@ -76,11 +82,12 @@ export class TeamLibrary {
 
   /** What the user enters in the window has their consent; what the file wanted before still needs it. */
   save(path: string, doc: TeamDoc, revision: string): TeamFile {
-    const before = this.#read(path)
+    const before = this.#meet(path)
     const pending = this.#present(before).consent
     // Renaming must not move the team's costs, so an id that came from the old name is written down.
     const id = doc.id ?? (before.doc && teamId(before.doc) !== teamId(doc) ? teamId(before.doc) : undefined)
-    writeTeamFile(before.path, id === undefined ? doc : { ...doc, id }, revision)
+    const text = writeTeamFile(before.path, id === undefined ? doc : { ...doc, id }, revision)
+    this.history.note(before.path, text, 'saved')
     const after = this.#read(path)
     this.#savedRevisions.set(after.path, after.revision)
     // To change the budget or the model of a loan is not to agree to it.
@@ -89,6 +96,29 @@ export class TeamLibrary {
     this.#agree(after, (text) => !wasWanted(text))
     this.#store.write(() => this.#store.sql('update team_files set name = ? where path = ?').run(doc.name, after.path))
     return this.#present(after)
+  }
+
+  /** Newest first, with the file as it is now. The file may be broken or gone. */
+  versions(given: string): TeamVersionList {
+    const path = pathOf(given)
+    const gone = !existsSync(path)
+    const isKept = !gone && this.#noteFile(path)
+    const versions = this.history.list(path)
+    return { path, gone, current: (isKept && versions[0]?.id) || null, versions }
+  }
+
+  /** Puts a version's text back, as a new version. That is no consent to anything in it. */
+  restore(given: string, id: number): TeamFile {
+    this.#store.failure.throwIfAborted()
+    const path = pathOf(given)
+    const { text } = this.history.texts(path, id)
+    if (existsSync(path)) this.#noteFile(path)
+    // What is about to be overwritten must be on record first.
+    this.#store.flush()
+    this.#store.failure.throwIfAborted()
+    restoreTeamText(path, text)
+    this.history.note(path, text, 'restored')
+    return this.open(path)
   }
 
   /** Agrees to the items named, or to all. */
@@ -125,7 +155,7 @@ export class TeamLibrary {
     const stamp = `${stat?.ino}/${stat?.size}/${stat?.ctimeMs}`
     const cached = this.#runnable.get(path)
     if (cached?.stamp === stamp) return cached.loaded
-    const reading = this.#read(path)
+    const reading = this.#meet(path)
     if (!reading.loaded || reading.problems.some(({ severity }) => severity === 'error')) throw badTeam(reading)
     const missing = this.#present(reading).consent.map(({ text }) => `\n- ${text}`)
     if (missing.length > 0)
@@ -154,8 +184,21 @@ export class TeamLibrary {
     }
   }
 
+  /** Reads the file, and keeps its text if that is new. */
+  #meet(given: string): Reading {
+    this.#noteFile(pathOf(given))
+    return this.#read(given)
+  }
+
+  /** Whether it has a text that can be kept. */
+  #noteFile(path: string): boolean {
+    const { text, problem } = readTeamText(path)
+    if (!problem) this.history.note(path, text, 'outside')
+    return !problem
+  }
+
   #read(given: string): Reading {
-    const path = existsSync(given) ? realpathSync(given) : resolve(given)
+    const path = pathOf(given)
     const reading = readTeamFile(path)
     if (this.#savedRevisions.get(path) !== reading.revision) this.#savedRevisions.delete(path)
     const { team } = reading
@@ -184,6 +227,10 @@ export class TeamLibrary {
       this.open(join(this.#dir, name, TEAM_FILE))
     }
   }
+}
+
+function pathOf(given: string): string {
+  return existsSync(given) ? realpathSync(given) : realPath(resolve(given))
 }
 
 function badTeam({ path, problems }: Reading): Refusal {

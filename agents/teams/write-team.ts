@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync } from 'node:fs'
+import { copyFileSync, existsSync, mkdirSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import writeFileAtomic from 'write-file-atomic'
@@ -11,8 +11,8 @@ import { MAX_TEAM_BYTES, readTeamText } from './team-text.ts'
 import { patchYaml } from './yaml-patch.ts'
 import { spellDocument } from './yaml-spelling.ts'
 
-/** Saves `doc` over the file at `revision`, or as a new file where that is null. Unchanged text stays as it is. */
-export function writeTeamFile(path: string, doc: TeamDoc, revision: string | null): void {
+/** Saves `doc` over the file at `revision`, or as a new file where that is null. Unchanged text stays as it is. Returns the text. */
+export function writeTeamFile(path: string, doc: TeamDoc, revision: string | null): string {
   const { error } = teamSchema.safeParse(doc, { reportInput: true })
   if (error) {
     const reasons = shapeProblems(doc, error.issues).map(({ message, fix }) => `${message} ${fix}`)
@@ -21,12 +21,24 @@ export function writeTeamFile(path: string, doc: TeamDoc, revision: string | nul
   const before = currentText(path, revision)
   // Through JSON, to drop keys that are undefined.
   const text = respell(before, JSON.parse(JSON.stringify(doc)), /\.json$/i.test(path))
-  if (text === before) return
+  if (text === before) return text
   if (Buffer.byteLength(text) > MAX_TEAM_BYTES) {
     throw new Refusal('bad-team', `The team was not saved: it is over ${MAX_TEAM_BYTES / 1e6} MB. Shorten its texts.`)
   }
+  writeText(path, text)
+  return text
+}
+
+/** Whatever the file holds now. One that no version can hold, being too large or not UTF-8, is first copied aside. */
+export function restoreTeamText(path: string, text: string): void {
+  const aside = existsSync(path) && readTeamText(path).problem ? `${path}.replaced-${Date.now()}` : undefined
+  writeText(path, text, aside)
+}
+
+function writeText(path: string, text: string, aside?: string): void {
   try {
-    if (revision === null) mkdirSync(dirname(path), { recursive: true })
+    mkdirSync(dirname(path), { recursive: true })
+    if (aside) copyFileSync(path, aside)
     writeFileAtomic.sync(path, text)
   } catch (cause) {
     const remedy = 'Check that the folder can be written to and that the disk has room.'

@@ -5,6 +5,6 @@ export interface Host {
   kind: 'desktop' | 'browser'
   serving: Serving
   startPath?: string
-  /** The system's open dialog, on the desktop only. Null if it was dismissed. */
-  pick?: (what: 'team' | 'folder' | 'gguf') => Promise<string | null>
+  /** The system's file dialog, on the desktop only. Null if it was dismissed. */
+  pick?: (what: 'team' | 'folder' | 'gguf' | 'backup' | 'new-backup') => Promise<string | null>
 }

@@ -1,4 +1,5 @@
 import { useMemo, useState } from 'react'
+import { PRUNED_TRANSCRIPT } from '../../agents/domain/upkeep.ts'
 import { Paged } from '../files/json-view.tsx'
 import { CopyButton } from '../run/copy-button.tsx'
 import { Switch } from '../ui/field.tsx'
@@ -14,6 +15,7 @@ export function Transcript({ request, reply }: { request?: string; reply?: strin
     return [turns, reply === undefined ? undefined : raw ? { role: 'Reply', text: reply } : replyOf(parsed(reply))]
   }, [request, reply, raw])
   if (request === undefined && reply === undefined) return null
+  if (request === PRUNED_TRANSCRIPT) return <p>The prompt and the reply of this call were pruned.</p>
   return (
     <section className={styles.transcript} aria-label="Prompt and reply">
       <header>

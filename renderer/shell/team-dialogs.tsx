@@ -7,6 +7,8 @@ import { ToolDialogs } from '../tools/tool-dialogs.tsx'
 import { Button } from '../ui/button.tsx'
 import { Dialog } from '../ui/dialog.tsx'
 import { Field, Input } from '../ui/field.tsx'
+import { DataDialog } from '../upkeep/data-dialog.tsx'
+import { HistoryDialog } from '../upkeep/history-dialog.tsx'
 import { ConsentDialog } from './consent-dialog.tsx'
 import { TeamSettings } from './team-settings.tsx'
 
@@ -41,6 +43,10 @@ export function TeamDialogs() {
       return <TeamSettings onClose={close} />
     case 'consent':
       return <ConsentDialog />
+    case 'history':
+      return <HistoryDialog onClose={close} />
+    case 'data':
+      return <DataDialog onClose={close} />
     case null:
       return (
         <>

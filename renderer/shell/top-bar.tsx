@@ -1,4 +1,4 @@
-import { Check, ChevronDown, FolderOpen, ListX, Plus, Redo2, Settings2, Undo2 } from 'lucide-react'
+import { Check, ChevronDown, Database, FolderOpen, History, ListX, Plus, Redo2, Settings2, Undo2 } from 'lucide-react'
 import { useStore } from 'zustand'
 import { InboxButton } from '../inbox/inbox-button.tsx'
 import { RunMeter } from '../run/run-meter.tsx'
@@ -81,6 +81,13 @@ function TeamSwitcher() {
           Remove from this list
         </MenuItem>
       )}
+      <MenuSeparator />
+      <MenuItem icon={History} onClick={() => showDialog('history')}>
+        Version history…
+      </MenuItem>
+      <MenuItem icon={Database} onClick={() => showDialog('data')}>
+        Data folder…
+      </MenuItem>
     </Menu>
   )
 }

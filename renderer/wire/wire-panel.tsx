@@ -2,9 +2,11 @@ import { Cable, Download, Funnel, LoaderCircle } from 'lucide-react'
 import { useEffect, useMemo, useState } from 'react'
 import { outsideLogOf } from '../../agents/domain/serving.ts'
 import { MAX_SEARCH_CHARS } from '../../agents/domain/wire.ts'
+import { api } from '../api.ts'
+import { useQuery } from '../ledger/use-query.ts'
 import { useRun } from '../run/run-store.ts'
 import { useAction } from '../run/use-action.ts'
-import { countOf } from '../run/wording.ts'
+import { countOf, formatWhen } from '../run/wording.ts'
 import { Button, IconButton } from '../ui/button.tsx'
 import { EmptyState } from '../ui/empty-state.tsx'
 import { Input } from '../ui/field.tsx'
@@ -23,6 +25,8 @@ const SPANS = [
   { value: 'team', label: 'All runs' },
   { value: 'outside', label: 'Outside, no task' },
 ] as const
+
+const prunedAtOf = (input: { runId: string }) => api.upkeep.prunedAt(input)
 
 export function WirePanel() {
   const { span, filter } = useWireFilter()
@@ -83,7 +87,7 @@ export function WirePanel() {
           <EnvelopeList key={JSON.stringify(source)} {...source} rows={rows} more={more} loadMore={loadMore} />
         )}
         {rows.length === 0 && !searching && !error && (
-          <Nothing span={span} filtered={runId !== '' && (narrowed || Boolean(text))} />
+          <Nothing runId={runId} span={span} filtered={runId !== '' && (narrowed || Boolean(text))} />
         )}
       </div>
     </div>
@@ -110,7 +114,15 @@ function SearchBox({ text }: { text: string }) {
   )
 }
 
-function Nothing({ span, filtered }: { span: WireSpan; filtered: boolean }) {
+function Nothing({ runId = '', span, filtered }: { runId?: string; span: WireSpan; filtered: boolean }) {
+  const prunedAt = useQuery(prunedAtOf, { runId }).data
+  if (prunedAt) {
+    return (
+      <EmptyState icon={Cable} title="This run’s envelopes were pruned">
+        That was at {formatWhen(prunedAt)}. Its tree, answer and costs are kept.
+      </EmptyState>
+    )
+  }
   if (filtered) {
     const actions = (
       <>

@@ -1,0 +1,88 @@
+import { resolve } from 'node:path'
+import { exactUsd } from '../../agents/domain/money.ts'
+import { Refusal } from '../../agents/domain/refusal.ts'
+import {
+  counted,
+  formatBytes,
+  type Progress,
+  prunedThings,
+  restoreWarnings,
+  transcriptsInUse,
+} from '../../agents/domain/upkeep.ts'
+import { refuseIfInUse, restore } from '../../agents/upkeep/restore.ts'
+import { planRestore } from '../../agents/upkeep/restore-plan.ts'
+import { defaultDataDir } from '../open-workbench.ts'
+import { localMinute } from './costs.ts'
+import { ask, mayAsk } from './prompt.ts'
+import { print, printJson, tell } from './terminal.ts'
+import { type CommonOptions, withWorkbench } from './with-workbench.ts'
+
+const DAY_MS = 86_400_000
+const CLEAR_LINE = '\r\x1b[K'
+
+export function backupCommand(file: string, options: CommonOptions & { force?: boolean }) {
+  return withWorkbench(options, async ({ upkeep }) => {
+    const report = await showing(() => upkeep.progress, upkeep.backUp(file, options.force))
+    if (options.json) return printJson(report)
+    const contents = `${counted(report.runs, 'run')}, the ledger and ${counted(report.teamFiles, 'team file')}`
+    print(`Backed up ${contents} to ${report.file} (${formatBytes(report.sizeBytes)}).`)
+    print(`Left out:${report.leftOut.map((item) => `\n- ${item}`).join('')}`)
+  })
+}
+
+/** Opens no workbench, so it works where the database is past opening. */
+export async function restoreCommand(file: string, options: CommonOptions & { dryRun?: boolean; yes?: boolean }) {
+  const dataDir = resolve(options.data ?? defaultDataDir())
+  if (!options.dryRun) refuseIfInUse(dataDir)
+  const plan = planRestore(dataDir, resolve(file))
+  const { madeAt, forgotten } = plan
+  const warnings = restoreWarnings(plan)
+  const made = madeAt === null ? 'a copy of the database' : `a backup of ${localMinute(madeAt)}`
+  tell(`${plan.file} is ${made}, with ${counted(plan.runs, 'run')}.${warnings.map((line) => `\n- ${line}`).join('')}`)
+  let keptIn: string | null = null
+  if (!options.dryRun) {
+    if (!options.yes && !(mayAsk(options) && /^y(es)?$/i.test((await ask('Restore it? [y/N] ')) ?? '')))
+      throw new Refusal('needs-consent', 'Nothing was changed. To go ahead, run the command again with --yes.')
+    let progress: Progress | null = null
+    const restoring = restore(dataDir, plan.file, (now) => {
+      progress = now
+    })
+    keptIn = await showing(() => progress, restoring)
+  }
+  if (!options.json) return keptIn && print(`Restored. What it replaced is in ${keptIn}.`)
+  printJson({
+    ...plan,
+    madeAt: madeAt && new Date(madeAt),
+    forgotten: forgotten && { runs: forgotten.runs, spentUsd: exactUsd(forgotten.spentNano) },
+    warnings,
+    keptIn,
+  })
+}
+
+export function pruneCommand(options: CommonOptions & { before?: number; olderThan?: number; dryRun?: boolean }) {
+  const { olderThan, dryRun = false } = options
+  const before = olderThan === undefined ? options.before : Date.now() - olderThan * DAY_MS
+  if (before === undefined) throw new Refusal('bad-input', 'Say which runs: --before 2027-01-31, or --older-than DAYS.')
+  return withWorkbench(options, async ({ upkeep }) => {
+    const report = await showing(() => upkeep.progress, upkeep.prune(before, dryRun))
+    if (options.json) return printJson({ before: new Date(before), dryRun, ...report })
+    const [things, size] = [prunedThings(report), formatBytes(report.freedBytes)]
+    print(dryRun ? `Would prune ${things}: about ${size}.` : `Pruned ${things}. The database shrank by ${size}.`)
+    if (report.transcriptsInUse > 0) print(transcriptsInUse(report))
+  })
+}
+
+/** Shows the progress on a terminal for as long as the job lasts. */
+async function showing<Result>(progress: () => Progress | null, job: Promise<Result>): Promise<Result> {
+  if (!process.stderr.isTTY) return job
+  const timer = setInterval(() => {
+    const { doing = '', fraction } = progress() ?? {}
+    process.stderr.write(`${CLEAR_LINE}${doing}… ${fraction === undefined ? '' : `${Math.floor(fraction * 100)}%`}`)
+  }, 200)
+  try {
+    return await job
+  } finally {
+    clearInterval(timer)
+    process.stderr.write(CLEAR_LINE)
+  }
+}
