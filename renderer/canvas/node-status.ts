@@ -1,6 +1,7 @@
 import { isJsonObject, type Json } from '../../agents/domain/a2a.ts'
 import { outputText, type RunView, type TaskView } from '../../agents/domain/run-view.ts'
 import { hasEnded, isPaused, type RunState } from '../../agents/domain/task-state.ts'
+import { countOf } from '../run/wording.ts'
 import { formatDuration } from '../ui/duration.ts'
 
 const WORDS_SHOWN = 90
@@ -62,7 +63,10 @@ function endedStatus(task: TaskView, tasks: number, words: string): NodeStatus {
   if (task.state !== 'completed') return status(task.state, undefined, task.statusText ?? words)
   if (task.reused)
     return status('completed', tasks > 1 ? `${tasks} tasks · last reused` : 'Reused · free', summaryOf(task))
-  const detail = tasks > 1 ? `${tasks} tasks` : formatDuration((task.endedAt ?? task.openedAt) - task.openedAt)
+  const reused = task.steps.filter((step) => step.reused).length
+  const ofOne =
+    reused > 0 ? `${countOf(reused, 'step')} reused` : formatDuration((task.endedAt ?? task.openedAt) - task.openedAt)
+  const detail = tasks > 1 ? `${tasks} tasks` : ofOne
   return status('completed', `Completed · ${detail}`, summaryOf(task) || words)
 }
 

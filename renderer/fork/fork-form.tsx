@@ -63,7 +63,7 @@ export function ForkForm({ run, task, point, stepSeq, onTask }: ForkFormProps) {
   return (
     <Dialog
       title={`Fork at ${name}`}
-      description="A new run goes on from here. The first run and the team file stay as they are."
+      description="A new run goes on from here. The earlier run and the team file stay as they are."
       widthPx={600}
       onClose={closeFork}
       onSubmit={submit}

@@ -5,7 +5,6 @@ import { useAgentName } from '../run/agent-names.ts'
 import { showRun } from '../run/run-store.ts'
 import { Button } from '../ui/button.tsx'
 import styles from './fork.module.css'
-import { useCanFork } from './fork-store.ts'
 
 const list = new Intl.ListFormat('en')
 const CHANGES = { message: 'another message', instructions: 'other instructions', model: 'another model' }
@@ -13,29 +12,21 @@ const CHANGES = { message: 'another message', instructions: 'other instructions'
 /** Says what the run on show is a fork of. */
 export function ForkHeading({ runId, origin }: { runId: string; origin: ForkOrigin }) {
   const name = useAgentName(origin.agent)
-  // The first run of an imported fork stayed behind.
-  const isHere = useCanFork()
   const changes = list.format(origin.changed.map((change) => CHANGES[change]))
   return (
     <div className={styles.heading} role="note" aria-label="Origin">
       <GitFork size={14} aria-hidden />
       <p>
         {origin.kind === 'retry' ? 'A retry' : 'A fork'} of{' '}
-        {isHere ? (
-          <button type="button" className={styles.link} onClick={() => showRun(origin.runId)}>
-            an earlier run
-          </button>
-        ) : (
-          'an earlier run'
-        )}{' '}
+        <button type="button" className={styles.link} onClick={() => showRun(origin.runId)}>
+          an earlier run
+        </button>{' '}
         at {name}
         {changes && `, with ${changes}`}.
       </p>
-      {isHere && (
-        <Button size="small" icon={GitCompareArrows} onClick={() => compareRuns(origin.runId, runId)}>
-          Compare
-        </Button>
-      )}
+      <Button size="small" icon={GitCompareArrows} onClick={() => compareRuns(origin.runId, runId)}>
+        Compare
+      </Button>
     </div>
   )
 }

@@ -30,9 +30,9 @@ export function ForkPlan({ run, task, stepSeq }: { run: RunView; task: TaskView;
         {above && `, including ${above} from where the new result arrives`}. Models are paid for, and tools are called
         again.
       </dd>
-      <dt>First run</dt>
+      <dt>Last time</dt>
       <dd>
-        Cost <Cost of={run.spend} />, of which this task and those under it <Cost of={task.total} />.
+        This task and those under it cost <Cost of={task.total} />, of the run’s <Cost of={run.spend} />.
       </dd>
     </dl>
   )

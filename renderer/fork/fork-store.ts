@@ -1,7 +1,7 @@
 import { create } from 'zustand'
 import type { Fork } from '../../agents/domain/fork.ts'
 import { api } from '../api.ts'
-import { pause, useReplay } from '../replay/replay-store.ts'
+import { pause, useImported } from '../replay/replay-store.ts'
 import { showRun } from '../run/run-store.ts'
 import { showRightTab } from '../shell/selection.ts'
 import { flushTeam } from '../team/team-store.ts'
@@ -10,7 +10,7 @@ import type { ForkPlace } from './fork-place.ts'
 /** Where the fork dialog is open. */
 export const useFork = create<{ place: ForkPlace | null }>(() => ({ place: null }))
 
-export const useCanFork = () => useReplay(({ imported }) => !imported)
+export const useCanFork = () => !useImported()
 
 export function openFork(place: ForkPlace): void {
   pause()

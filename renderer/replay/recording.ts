@@ -19,39 +19,30 @@ export interface Mark {
 
 /** A run's events on an axis of playing time, with views kept along it so that any moment is a short way from one. */
 export class Recording {
-  readonly marks: Mark[] = []
+  readonly marks: Mark[]
   readonly lengthMs: number
   /** The run after its last event. */
   readonly whole: RunView
   readonly #events: JournalEvent[]
-  readonly #playMs: number[] = []
+  readonly #playMs: number[]
   readonly #checkpoints = [EMPTY_RUN]
   #last = { count: 0, view: EMPTY_RUN }
 
   constructor(events: JournalEvent[]) {
     this.#events = events
-    const markGapMs = Math.min(MARK_GAP_MS, MARK_GAPS_MS / events.filter(isMark).length)
-    let playMs = 0
-    let before = events[0]?.at ?? 0
-    for (const event of events) {
-      // Money belongs to the step before it, even where it was corrected days later. The first mark opens the replay.
-      if (event.fact.type !== 'cost' && event.fact.type !== 'fee') {
-        if (this.marks.length > 0) playMs += Math.min(Math.max(event.at - before, 0), LONGEST_GAP_MS)
-        before = event.at
-      }
-      if (isMark(event)) {
-        playMs = Math.max(playMs, (this.marks.at(-1)?.playMs ?? -markGapMs) + markGapMs)
-        this.marks.push({ event, playMs })
-      }
-      this.#playMs.push(playMs)
-    }
-    this.lengthMs = playMs
+    const playMs = playingTimes(events)
+    this.#playMs = playMs
+    this.lengthMs = playMs.at(-1) ?? 0
+    this.marks = events.flatMap((event, index) => (isMark(event) ? { event, playMs: playMs[index] ?? 0 } : []))
     let view = EMPTY_RUN
     for (let from = 0; from < events.length; from += CHECKPOINT_EVENTS) {
       view = reduceRun(view, events.slice(from, from + CHECKPOINT_EVENTS))
       this.#checkpoints.push(view)
     }
     this.whole = view
+    // The run's own end follows that of its first task, and is no step of its own.
+    const last = this.marks.at(-1)
+    if (last && hasEnded(view.state)) last.playMs = this.lengthMs
   }
 
   viewAt(playMs: number): RunView {
@@ -85,6 +76,38 @@ export class Recording {
     const isBetween = marks < 0 && this.marks[index]?.playMs !== playMs
     return this.marks[Math.max(0, index + marks + Number(isBetween))]?.playMs ?? this.lengthMs
   }
+}
+
+/** When each event is played. The first mark opens the replay, and what lies between two close ones is slowed evenly. */
+function playingTimes(events: JournalEvent[]): number[] {
+  const markGapMs = Math.min(MARK_GAP_MS, MARK_GAPS_MS / events.filter(isMark).length)
+  const times: number[] = []
+  let mark: { index: number; ms: number } | undefined
+  let [ms, before] = [0, 0]
+  for (const [index, event] of events.entries()) {
+    if (!isMoney(event)) {
+      if (mark) ms += Math.min(Math.max(event.at - before, 0), LONGEST_GAP_MS)
+      before = event.at
+    }
+    if (isMark(event)) {
+      if (mark && ms - mark.ms < markGapMs) {
+        const [fromMs, slowing] = [mark.ms, markGapMs / (ms - mark.ms || 1)]
+        ms = fromMs + markGapMs
+        for (let n = mark.index + 1; n < index; n++)
+          times[n] = Math.min(ms, fromMs + ((times[n] ?? 0) - fromMs) * slowing)
+      }
+      mark = { index, ms }
+    }
+    times.push(ms)
+  }
+  // A receipt is written just before its step, and shows with it. A correction days later adds no time.
+  for (const [index, event] of [...events.entries()].reverse())
+    if (isMoney(event)) times[index] = times[index + 1] ?? ms
+  return times
+}
+
+function isMoney({ fact }: JournalEvent): boolean {
+  return fact.type === 'cost' || fact.type === 'fee'
 }
 
 function isMark({ fact }: JournalEvent): boolean {

@@ -10,7 +10,7 @@ import { Select } from '../ui/select.tsx'
 import { markWords } from './mark-words.ts'
 import type { Recording } from './recording.ts'
 import styles from './replay.module.css'
-import { leaveReplay, step, togglePlay, useReplay } from './replay-store.ts'
+import { leaveReplay, step, togglePlay, useImported, useReplay } from './replay-store.ts'
 import { Scrubber } from './scrubber.tsx'
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 16, 64].map((speed) => ({ value: String(speed), label: `${speed}×` }))
@@ -48,7 +48,7 @@ function Controls({ recording }: { recording: Recording }) {
   const { marks, whole } = recording
   const playing = useReplay((state) => state.playing)
   const speed = useReplay((state) => state.speed)
-  const imported = useReplay((state) => state.imported)
+  const imported = useImported()
   const reached = useReplay(({ playMs }) => recording.marksAt(playMs))
   const event = marks[reached - 1]?.event
   const name = useAgentName(whole.tasks[event?.taskId ?? '']?.agent ?? '')

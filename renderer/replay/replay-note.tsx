@@ -1,11 +1,11 @@
 import { useRun } from '../run/run-store.ts'
 import { formatWhen } from '../run/wording.ts'
 import styles from './replay.module.css'
-import { useReplay } from './replay-store.ts'
+import { useImported } from './replay-store.ts'
 
 /** Takes the composer's place. */
 export function ReplayNote() {
-  const imported = useReplay((state) => state.imported)
+  const imported = useImported()
   const when = useRun(({ run }) => formatWhen(run?.startedAt ?? 0))
   return (
     <p className={styles.note}>

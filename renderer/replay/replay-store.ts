@@ -1,10 +1,10 @@
 import { create } from 'zustand'
 import type { JournalEvent } from '../../agents/domain/events.ts'
-import type { RunView } from '../../agents/domain/run-view.ts'
+import { isImported } from '../../agents/domain/run-file.ts'
 import { api } from '../api.ts'
 import { borrowStage, showRun, useRun } from '../run/run-store.ts'
 import { clearSelection, showRightTab } from '../shell/selection.ts'
-import { showPastTeam } from '../team/team-store.ts'
+import { showPastTeam, useTeam } from '../team/team-store.ts'
 import { reducedMotion } from '../ui/reduced-motion.ts'
 import { showError } from '../ui/toast.tsx'
 import { Recording } from './recording.ts'
@@ -18,8 +18,6 @@ interface ReplayState {
   recording: Recording | null
   /** The run whose events are being read. */
   loadingRunId: string | null
-  /** It came from another Switchboard, so it can only be looked at. */
-  imported: boolean
   playMs: number
   /** What the clock said at this moment of the run. */
   clock?: number
@@ -27,15 +25,21 @@ interface ReplayState {
   speed: number
 }
 
-const NO_REPLAY = { recording: null, imported: false, playMs: 0, clock: undefined, playing: false }
+const NO_REPLAY = { recording: null, playMs: 0, clock: undefined, playing: false }
 
 export const useReplay = create<ReplayState>(() => ({ ...NO_REPLAY, loadingRunId: null, speed: 1 }))
 
-export const useReplaying = () => useReplay(({ recording }) => recording !== null)
+export const useImported = () => useRun(({ run }) => isImported(run))
+
+/** An imported run counts from the moment that it is on show, so that nothing can ever be done to it. */
+export function useReplaying(): boolean {
+  const imported = useImported()
+  return useReplay(({ recording }) => recording !== null) || imported
+}
 
 let loading: AbortController | undefined
 let frame = 0
-/** The last run on show that is known to be this Switchboard's own. */
+/** The last run on show that is this Switchboard's own. */
 let ownRunId: string | null = null
 
 /** Puts a run on the canvas as it happened, with the team as it was. Failures are shown, not thrown. */
@@ -46,18 +50,17 @@ export async function startReplay(runId: string, from: 'start' | 'end' = 'start'
   useReplay.setState({ loadingRunId: runId })
   try {
     const [team, events] = await Promise.all([api.runs.team({ runId }, { signal }), readEvents(runId, signal)])
-    const recording = new Recording(events)
-    const imported = await isImported(recording.whole)
     if (signal.aborted) return
+    const recording = new Recording(events)
     borrowStage(runId).addEventListener('abort', () => {
       pause()
-      useRun.setState({ run: imported ? null : recording.whole })
+      useRun.setState({ run: isImported(recording.whole) ? null : recording.whole })
       useReplay.setState(NO_REPLAY)
       showPastTeam(null)
     })
     clearSelection()
     showPastTeam(team)
-    useReplay.setState({ recording, imported, loadingRunId: null })
+    useReplay.setState({ recording, loadingRunId: null })
     seek(from === 'start' ? 0 : recording.lengthMs)
     showRightTab('run')
     if (from === 'start' && !reducedMotion.matches) play()
@@ -72,10 +75,9 @@ export async function startReplay(runId: string, from: 'start' | 'end' = 'start'
 export function leaveReplay(): void {
   loading?.abort()
   useReplay.setState({ loadingRunId: null })
-  const { recording, imported } = useReplay.getState()
-  if (!recording) return
-  const { runId, teamId } = recording.whole
-  if (!imported && teamId === useRun.getState().teamId) ownRunId = runId
+  const { run, teamId } = useRun.getState()
+  if (!useReplay.getState().recording && !isImported(run)) return
+  if (run?.teamId === teamId) ownRunId = run.runId
   showRun(ownRunId)
 }
 
@@ -131,19 +133,13 @@ async function readEvents(runId: string, signal: AbortSignal): Promise<JournalEv
   }
 }
 
-async function isImported({ runId, teamId, contextId }: RunView): Promise<boolean> {
-  const turns = await api.runs.list({ teamId, contextId, limit: PAGE })
-  return turns.some((turn) => turn.runId === runId && turn.importedAt !== null)
-}
-
-// However an imported run comes on show, it is shown as a replay, where nothing can be done to it.
 useRun.subscribe(({ run, teamId }, before) => {
   if (teamId !== before.teamId) ownRunId = null
-  if (!run || run.runId === before.run?.runId || useReplay.getState().recording) return
-  isImported(run).then((imported) => {
-    const { recording, loadingRunId } = useReplay.getState()
-    if (useRun.getState().run?.runId !== run.runId || recording || loadingRunId) return
-    if (imported) void startReplay(run.runId, 'end')
-    else ownRunId = run.runId
-  }, showError)
+  const { recording, loadingRunId } = useReplay.getState()
+  if (!run || run.runId === before.run?.runId || recording) return
+  if (!isImported(run)) ownRunId = run.runId
+  // However an imported run comes on show, it is shown as a replay, which has its team.
+  else if (loadingRunId !== run.runId) void startReplay(run.runId, 'end')
 })
+
+useTeam.subscribe(({ file }, before) => file?.path !== before.file?.path && leaveReplay())

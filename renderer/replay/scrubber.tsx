@@ -5,7 +5,7 @@ import styles from './replay.module.css'
 import { pause, seek, step, togglePlay, useReplay } from './replay-store.ts'
 
 /** Marks that would overlap are drawn once. */
-const MARK_SLOTS = 160
+const MARK_SLOTS = 80
 const KEY_STEPS: Record<string, number> = {
   ArrowLeft: -1,
   ArrowDown: -1,

@@ -72,8 +72,7 @@ export function offerRun(runId: string): void {
 const showNewest = coalesce(async () => {
   const { teamId } = useRun.getState()
   if (teamId === null) return
-  const recent = await api.runs.list({ teamId, limit: LOOK_BACK })
-  const newest = recent.find((run) => !isOutside(run) && run.importedAt === null)
+  const newest = (await api.runs.list({ teamId, limit: LOOK_BACK })).find((run) => !isOutside(run))
   const { run, teamId: teamIdNow } = useRun.getState()
   if (!newest || teamId !== teamIdNow) return
   const over = run !== null && run.runId === following?.runId && (hasEnded(run.state) || run.state === 'interrupted')

@@ -13,8 +13,8 @@ function journalOf(tasks, chunks, gapMs = (_fact) => 3) {
   const open = (id, agent, parentId) =>
     add(id, { type: 'task-opened', agent, parentId, senders: ['manager'], via: 'connection', request: id })
   const think = (id, agent) => {
-    add(id, { type: 'step', kind: 'model', label: 'm', durationMs: 1 })
     add(id, { type: 'cost', entryId: 1, agent, spend: { ...NO_SPEND, calls: 1, costNano: 10 } })
+    add(id, { type: 'step', kind: 'model', label: 'm', durationMs: 1 })
   }
   add('root', { type: 'run-started', teamId: 't', contextId: 'c', caller: 'user', prompt: 'Go', capNano: 1e9 })
   open('root', 'manager', null)
