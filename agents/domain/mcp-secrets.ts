@@ -21,7 +21,7 @@ const SECRET_NAME =
   /(^|_)(PAT|PASS|PWD|SIG|AUTH|AUTHORIZATION|COOKIE|BEARER|(API|ACCESS)?KEY)(_|$)|TOKEN(?!S|IZ)|SECRET|PASSW|PASSPHRASE|CREDENTIAL/
 const ABOUT_A_SECRET =
   /_(FILE|PATH|DIR|URL|URI|ENDPOINT|MODE|TYPE|METHOD|NAME|ENV|HEADER|PORT|HOST|LIMIT|PREFIX)$|^(NO|PROJECT)_/
-const KNOWN_KEY =
+export const KNOWN_KEY =
   /^(sk|pk|rk|gh[pousr]|github_pat|glpat|xox[a-z]|tvly|ntn|hf|sbp)[-_](?=.*[\dA-Z])[\w-]{12,}$|^(AKIA|AIza|eyJ)[\w.-]{16,}$/
 const PLACEHOLDER = /^(<.*>|\[.*\]|\{\{.*\}\}|(.*[-_ ])?your[-_ ].*|.*[-_ ]here|.*\.\.\.|x{3,}|\*{3,}|change_?me|)$/i
 

@@ -1,4 +1,5 @@
 import { Refusal } from '../domain/refusal.ts'
+import { IMPORTED_PREFIX } from '../domain/run-file.ts'
 import { hasEnded, type RunState } from '../domain/task-state.ts'
 import type { Store } from '../store/store.ts'
 
@@ -27,6 +28,8 @@ export interface RunQuery {
   contextId?: string
   /** Only those that wait for a person, or were interrupted. */
   waiting?: boolean
+  /** Only those that came in a file. */
+  imported?: boolean
   before?: string
   limit: number
 }
@@ -36,6 +39,12 @@ const SELECT = `select id as runId, team_id as teamId, team_hash as teamHash, ro
   started_at as startedAt, ended_at as endedAt, forked_from as forkedFrom, imported_at as importedAt from runs`
 
 const WAITING = `state in ('input-required', 'auth-required', 'interrupted')`
+
+/** An imported run has no tasks here, and is a conversation of its own. */
+const inContext = (contextId: string) =>
+  contextId.startsWith(IMPORTED_PREFIX)
+    ? 'context_id = @contextId'
+    : 'id in (select run_id from tasks where context_id = @contextId)'
 
 export class RunTable {
   readonly #store: Store
@@ -66,8 +75,9 @@ export class RunTable {
   list(query: RunQuery): RunRecord[] {
     const conditions = [
       query.teamId !== undefined && 'team_id = @teamId',
-      query.contextId !== undefined && 'id in (select run_id from tasks where context_id = @contextId)',
+      query.contextId !== undefined && inContext(query.contextId),
       query.waiting && WAITING,
+      query.imported && `team_id glob '${IMPORTED_PREFIX}*'`,
       query.before !== undefined && 'id < @before',
     ]
     const where = conditions.filter(Boolean).join(' and ') || 'true'

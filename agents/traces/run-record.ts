@@ -45,7 +45,9 @@ export interface RunRecord {
 }
 
 export function readRun({ store, journal, settings, runs }: RecordParts, runId: string, content: boolean): RunRecord {
-  const { teamHash, state } = runs.get(runId)
+  const { teamHash, state, importedAt } = runs.get(runId)
+  if (importedAt !== null)
+    throw new Refusal('bad-input', `Run ${runId} was imported, and has no receipts here. Trace it where it ran.`)
   if (!hasEnded(state)) throw new Refusal('bad-input', `Run ${runId} has not ended. Finish or stop it first.`)
   const events = [...journal.events(runId)]
   const files = new Files(store)

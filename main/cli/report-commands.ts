@@ -2,6 +2,7 @@ import { formatCost } from '../../agents/domain/cost.ts'
 import { exactUsd, formatUsd } from '../../agents/domain/money.ts'
 import { Refusal } from '../../agents/domain/refusal.ts'
 import { WARN_AT, type WalletView } from '../../agents/domain/reports.ts'
+import { homeTeamId } from '../../agents/domain/run-file.ts'
 import { agentIn } from '../../agents/domain/team.ts'
 import type { Inbox } from '../../agents/inbox.ts'
 import { costsTable, costUsd, localMinute } from './costs.ts'
@@ -77,14 +78,15 @@ export function capCommand(monthlyCapNano: number | undefined, options: CommonOp
 }
 
 export function runsCommand(options: CommonOptions & { limit?: number }) {
-  return withWorkbench(options, ({ runs }) => {
-    const listed = runs.list({ limit: options.limit ?? -1 })
+  return withWorkbench(options, ({ runs, runFiles }) => {
+    const listed = runs.list({ limit: options.limit ?? -1 }).map((run) => runFiles.withStatedCost(run))
     if (options.json) {
       return printJson(
-        listed.map(({ costNano, startedAt, endedAt, ...run }) => ({
+        listed.map(({ costNano, startedAt, endedAt, importedAt, ...run }) => ({
           ...run,
           startedAt: iso(startedAt),
           endedAt: endedAt && iso(endedAt),
+          importedAt: importedAt && iso(importedAt),
           costUsd: costUsd({ costNano, basis: run.basis }),
         })),
       )
@@ -93,8 +95,8 @@ export function runsCommand(options: CommonOptions & { limit?: number }) {
     const rows = listed.map((r) => [
       r.runId,
       localMinute(r.startedAt),
-      r.teamId,
-      r.state,
+      oneLine(homeTeamId(r), 200),
+      `${r.state}${r.importedAt !== null ? ' (imported)' : r.forkedFrom ? ' (fork)' : ''}`,
       oneLine(r.prompt, 40),
       formatCost(r),
     ])

@@ -15,6 +15,7 @@ import { Button, IconButton } from '../ui/button.tsx'
 import frame from '../ui/dialog.module.css'
 import { Field, Textarea } from '../ui/field.tsx'
 import styles from './compare.module.css'
+import { CompareRunsDialog } from './compare-runs-dialog.tsx'
 import {
   closeComparison,
   comparedEdges,
@@ -28,9 +29,15 @@ import { CompareTable } from './compare-table.tsx'
 
 const DEFAULT_CAP = teamSchema.shape.limits.parse({}).runCost
 
+/** Whichever comparison is open: of channels, or of two runs. */
 export function CompareDialog() {
   const subject = useComparison(({ open, subject }) => (open ? subject : undefined))
-  return subject && <Compare subject={subject} />
+  return (
+    <>
+      {subject && <Compare subject={subject} />}
+      <CompareRunsDialog />
+    </>
+  )
 }
 
 // The usual Dialog is one form, and the cards for waits are forms, which cannot be nested.

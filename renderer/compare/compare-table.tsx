@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 import { CHANNELS, type Channel } from '../../agents/domain/channel.ts'
 import { formatClaims } from '../../agents/domain/cost.ts'
 import type { Figures, LedgerPage } from '../../agents/domain/ledger-views.ts'
+import { countSteps, workingMs } from '../../agents/domain/run-figures.ts'
 import type { RunView } from '../../agents/domain/run-view.ts'
 import { api } from '../api.ts'
 import { CLAIM_NOTE, Cost, Usd } from '../ledger/amount.tsx'
@@ -10,9 +11,8 @@ import { useQuery } from '../ledger/use-query.ts'
 import { Answer } from '../run/answer.tsx'
 import { Notice } from '../run/notice.tsx'
 import { Outcome, RunNotes } from '../run/outcome.tsx'
-import { showRun } from '../run/run-store.ts'
 import { formatCount } from '../run/wording.ts'
-import { type EdgeRef, showBottomTab, showRightTab } from '../shell/selection.ts'
+import { type EdgeRef, showBottomTab } from '../shell/selection.ts'
 import { CHANNEL_NAMES, channelMeaning, channelOn, setChannel } from '../team/channels.ts'
 import { useTeam } from '../team/team-store.ts'
 import { Button } from '../ui/button.tsx'
@@ -20,7 +20,7 @@ import { formatDuration } from '../ui/duration.ts'
 import { StateLabel } from '../ui/state.tsx'
 import styles from './compare.module.css'
 import { closeComparison, useComparison } from './compare-store.ts'
-import { countSteps, workingMs } from './run-figures.ts'
+import { reopenRun } from './reopen-run.ts'
 
 const MAX_OWNERS = 1000
 
@@ -37,8 +37,7 @@ function callsIn(run: RunView, ...kinds: string[]): string {
 
 function openRun(runId: string): void {
   closeComparison()
-  showRun(runId)
-  showRightTab('run')
+  reopenRun(runId)
   showBottomTab('ledger')
 }
 

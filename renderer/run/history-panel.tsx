@@ -1,36 +1,91 @@
-import { ChevronLeft, ChevronRight, History, PhoneIncoming } from 'lucide-react'
-import { useCallback, useState } from 'react'
-import type { RunListing } from '../../agents/domain/reports.ts'
-import { callerNameOf } from '../../agents/domain/serving.ts'
+import { ChevronLeft, ChevronRight, FileInput, History, LoaderCircle } from 'lucide-react'
+import { useCallback, useEffect, useRef, useState } from 'react'
 import { api } from '../api.ts'
-import { Cost } from '../ledger/amount.tsx'
-import { showRightTab } from '../shell/selection.ts'
+import { useComparedRuns } from '../compare/compare-runs-store.ts'
+import { importRun } from '../compare/run-file-actions.ts'
 import { Button } from '../ui/button.tsx'
-import { formatDuration } from '../ui/duration.ts'
 import { EmptyState } from '../ui/empty-state.tsx'
-import { StateLabel } from '../ui/state.tsx'
+import { Select } from '../ui/select.tsx'
+import { showError } from '../ui/toast.tsx'
 import styles from './history-panel.module.css'
-import { showRun, useRun } from './run-store.ts'
+import { PastRun } from './history-row.tsx'
+import { Notice } from './notice.tsx'
+import { useRun } from './run-store.ts'
+import { useAction } from './use-action.ts'
 import { useLive } from './use-live.ts'
-import { formatWhen } from './wording.ts'
 
 const PAGE = 50
+const SHELVES = [
+  { value: 'team', label: 'This team’s runs' },
+  { value: 'imported', label: 'Imported runs' },
+] as const
+
+const dropPick = () => useComparedRuns.setState({ picked: undefined })
 
 export function HistoryPanel() {
   const teamId = useRun((state) => state.teamId)
-  return teamId === null ? null : <Runs key={teamId} teamId={teamId} />
+  const picked = useComparedRuns((state) => state.picked)
+  const [shelf, setShelf] = useState<'team' | 'imported'>('team')
+  const chooser = useRef<HTMLInputElement>(null)
+  const { act, busy } = useAction()
+  useEffect(() => dropPick, [])
+  if (teamId === null) return null
+
+  function take(input: HTMLInputElement) {
+    const file = input.files?.[0]
+    // Or choosing the same file again would be no change.
+    input.value = ''
+    if (file) void act(() => importRun(file).then(() => setShelf('imported'), showError))
+  }
+  const cancel = (
+    <Button size="small" onClick={dropPick}>
+      Cancel
+    </Button>
+  )
+  return (
+    <>
+      <div className={styles.tools}>
+        <Select variant="ghost" label="Runs shown" value={shelf} options={SHELVES} onChange={setShelf} />
+        <Button
+          size="small"
+          icon={busy ? LoaderCircle : FileInput}
+          disabled={busy}
+          onClick={() => chooser.current?.click()}
+        >
+          {busy ? 'Importing…' : 'Import a run'}
+        </Button>
+        <input ref={chooser} type="file" aria-label="Run file" hidden onChange={({ target }) => take(target)} />
+      </div>
+      <Runs key={`${shelf} ${teamId}`} teamId={shelf === 'team' ? teamId : undefined} />
+      {picked && (
+        <div className={styles.picking}>
+          <Notice tone="info" action={cancel}>
+            Now pick the run to compare it with.
+          </Notice>
+        </div>
+      )}
+    </>
+  )
 }
 
-function Runs({ teamId }: { teamId: string }) {
+/** Without `teamId`, the imported runs. */
+function Runs({ teamId }: { teamId?: string }) {
   /** The last run of each page before this one. */
   const [trail, setTrail] = useState<string[]>([])
   const before = trail.at(-1)
-  const load = useCallback(() => api.runs.list({ teamId, before, limit: PAGE + 1 }), [teamId, before])
+  const load = useCallback(() => {
+    const page = { before, limit: PAGE + 1 }
+    return teamId === undefined ? api.runFiles.list(page) : api.runs.list({ teamId, ...page })
+  }, [teamId, before])
   const { data: runs, error } = useLive(before ?? '', load)
   if (error) return <EmptyState title="The history could not be read">{error}</EmptyState>
   if (!runs) return null
   if (runs.length === 0) {
-    return (
+    return teamId === undefined ? (
+      <EmptyState icon={FileInput} title="No imported runs">
+        Import a run that was exported from any Switchboard, to replay it and compare it with yours. It costs nothing.
+      </EmptyState>
+    ) : (
       <EmptyState icon={History} title="No runs yet">
         Send a prompt from the Run tab. Every run is kept here, with its envelopes and its cost.
       </EmptyState>
@@ -56,42 +111,5 @@ function Runs({ teamId }: { teamId: string }) {
         </nav>
       )}
     </>
-  )
-}
-
-function reopenRun(runId: string): void {
-  showRun(runId)
-  showRightTab('run')
-}
-
-function PastRun({ run }: { run: RunListing }) {
-  const caller = callerNameOf(run.caller)
-  const shown = useRun((state) => state.run?.runId === run.runId)
-  return (
-    <li>
-      <button
-        type="button"
-        className={styles.run}
-        aria-current={shown || undefined}
-        onClick={() => reopenRun(run.runId)}
-      >
-        <span className={styles.prompt}>
-          {caller !== undefined && (
-            <span className={styles.caller}>
-              <PhoneIncoming size={12} role="img" aria-label="Call from" /> {caller}{' '}
-            </span>
-          )}
-          {run.prompt.slice(0, 300)}
-        </span>
-        <span className={styles.facts}>
-          <StateLabel state={run.state} />
-          <span className={styles.when}>
-            {formatWhen(run.startedAt)}
-            {run.endedAt !== null && ` · ${formatDuration(run.endedAt - run.startedAt)}`}
-          </span>
-          <Cost of={run} />
-        </span>
-      </button>
-    </li>
   )
 }

@@ -153,7 +153,7 @@ test('a follow-up continues the conversation, a new one does not, and past runs 
   await expect(page.getByRole('article')).toHaveCount(0)
 
   await showTab(page, 'History')
-  const runs = page.getByRole('list', { name: 'Past runs' }).getByRole('button')
+  const runs = page.getByRole('list', { name: 'Past runs' }).getByRole('listitem')
   await expect(runs).toContainText(['snow', 'mice', 'owls'])
   await runs.last().click()
   await expect(answer(page)).toContainText('About owls')
