@@ -61,9 +61,10 @@ export async function payForCall(ledger: Ledger, call: Prepared, terms: Terms): 
     })
     if (!reply.finish) throw new Error('the stream ended before the answer did')
     say(echo.end())
-    for (const { args } of reply.calls) {
-      const excess = excessIn(args)
-      if (excess) throw new Error(`a tool call ${excess}`)
+    // Words too may be taken as JSON, by an agent that has an output schema.
+    for (const json of [reply.text.trimStart().replace(/^```\w*/, ''), ...reply.calls.map(({ args }) => args)]) {
+      const excess = excessIn(json)
+      if (excess) throw new Error(`its JSON ${excess}`)
     }
     const calls = reply.calls.map((call, index) => ({ ...call, id: call.id || `call_${hold.id}_${index}` }))
     return { text: reply.text, finish: reply.finish, ...scrub({ calls, carried: reply.carried }, secrets) }

@@ -15,7 +15,7 @@ export function excessIn(text: string, maxDepth = MAX_JSON_DEPTH): string | unde
     else if (code === CLOSE_LIST || code === CLOSE_OBJECT) depth -= 1
     else if (code === COMMA || code === OPEN_LIST || code === OPEN_OBJECT) {
       if (code !== COMMA && ++depth > maxDepth) return tooDeep(maxDepth)
-      if (++values > MAX_JSON_VALUES) return TOO_MANY
+      if (++values > MAX_JSON_VALUES) return TOO_MANY_VALUES
     }
   }
   return undefined
@@ -31,7 +31,7 @@ export function excessOf(value: unknown, maxDepth = MAX_JSON_DEPTH): string | un
     for (const branch of level) {
       const fields: unknown[] = Array.isArray(branch) ? branch : Object.values(branch)
       values += fields.length
-      if (values > MAX_JSON_VALUES) return TOO_MANY
+      if (values > MAX_JSON_VALUES) return TOO_MANY_VALUES
       for (const field of fields) if (isBranch(field)) next.push(field)
     }
     level = next
@@ -39,8 +39,8 @@ export function excessOf(value: unknown, maxDepth = MAX_JSON_DEPTH): string | un
   return undefined
 }
 
-const TOO_MANY = `holds more than ${MAX_JSON_VALUES / 1e6} million values`
-const tooDeep = (maxDepth: number) => `is nested more than ${maxDepth} levels deep`
+export const TOO_MANY_VALUES = `holds more than ${MAX_JSON_VALUES / 1e6} million values`
+export const tooDeep = (maxDepth: number) => `is nested more than ${maxDepth} levels deep`
 const isBranch = (value: unknown): value is object => typeof value === 'object' && value !== null
 
 function endOfString(text: string, start: number): number {

@@ -1,11 +1,15 @@
 import {
+  CST,
   type Document,
   isAlias,
+  isCollection,
   isMap,
   isNode,
   isScalar,
   isSeq,
+  Lexer,
   LineCounter,
+  Parser,
   parseDocument,
   visit,
   type YAMLError,
@@ -27,6 +31,14 @@ export interface ParsedTeam {
 
 const ODD_SPACE = /^ *(- +)?([\w$-]+:?|-)?\u00A0/m
 const MAX_VALUES = 500_000
+const MAX_TOKENS = 250_000
+/** The library looks through all of them for each one. */
+const MAX_ALIASES = 5000
+const MAX_DEPTH = 100
+const TOO_DEEP = [
+  `The file is nested more than ${MAX_DEPTH} levels deep.`,
+  'Flatten it, and close every bracket.',
+] as const
 const QUOTE_IT = 'Put text that has {braces}, ": " or a leading sign in quotes, and close every quote and bracket.'
 const SYNTAX: Partial<Record<YAMLError['code'], { message?: string; fix: string }>> = {
   TAB_AS_INDENT: { message: 'This line is indented with a tab.', fix: 'Indent with spaces.' },
@@ -42,8 +54,9 @@ const SYNTAX: Partial<Record<YAMLError['code'], { message?: string; fix: string 
 export function parseTeam(written: string): ParsedTeam {
   const text = plainYaml(written)
   const lineCounter = new LineCounter()
+  const excess = findExcess(text)
   // The library's own check for repeated keys is quadratic.
-  const yaml = parseDocument(text, {
+  const yaml = parseDocument(excess ? '' : text, {
     lineCounter,
     merge: true,
     stringKeys: true,
@@ -55,6 +68,7 @@ export function parseTeam(written: string): ParsedTeam {
   const refused = (problems: Problem[]) => ({ yaml, lineOf, problems, doc: null, team: null })
   const fault = (offset: number, message: string, fix: string) => refused([errorAt(lineAt(offset), message, fix)])
 
+  if (excess) return refused([excess])
   // Later errors mostly follow from the first.
   const [syntax] = yaml.errors
   if (syntax) {
@@ -93,6 +107,25 @@ function plainYaml(written: string): string {
   return /^\s*```/.test(text) ? text.replace(/(?<=^\uFEFF?)```/gm, '###') : text
 }
 
+/** Looks before the document is built, which takes a thousand times the bytes of its text at worst. */
+function findExcess(text: string): Problem | undefined {
+  let [line, tokens, aliases] = [1, 0, 0]
+  const parser = new Parser((offset) => (line += Number(offset > 0)))
+  for (const lexeme of new Lexer().lex(text)) {
+    const type = CST.tokenType(lexeme)
+    if (type !== 'space' && type !== 'scalar' && ++tokens > MAX_TOKENS) {
+      return errorAt(line, `The file has over ${MAX_TOKENS} words, signs and lines.`, 'Move data into a CSV file.')
+    }
+    if (type === 'alias' && ++aliases > MAX_ALIASES) {
+      return errorAt(line, `The file has over ${MAX_ALIASES} aliases.`, 'Use fewer.')
+    }
+    Array.from(parser.next(lexeme))
+    // The document and a scalar are on the stack too.
+    if (parser.stack.length > MAX_DEPTH + 2) return errorAt(line, ...TOO_DEEP)
+  }
+  return undefined
+}
+
 /** The node at a path, and where the nearest written part of that path starts. */
 function locate(yaml: Document.Parsed, at: readonly PropertyKey[]): { node: unknown; offset: number } {
   let node: unknown = yaml.contents
@@ -121,28 +154,34 @@ function respellAsText(yaml: Document.Parsed, issues: ReturnType<typeof leafIssu
 
 /** Repeated keys, and aliases that lead nowhere, into themselves, or to more than a team could need. */
 function findMisuse(yaml: Document.Parsed): [offset: number, message: string, fix: string] | undefined {
-  const anchors = new Map<string, { end: number; valuesBefore: number; values?: number }>()
-  const open: { end: number; valuesBefore: number; values?: number }[] = []
+  type Anchor = { end: number; valuesBefore: number; values?: number; depth: number; height: number }
+  const anchors = new Map<string, Anchor>()
+  const open: Anchor[] = []
   let values = 0
   let found: ReturnType<typeof findMisuse>
   visit(yaml, {
-    Node(_, node) {
+    Node(_, node, path) {
+      const depth = path.filter(isCollection).length
       const [start = 0, end = 0] = node.range ?? []
       for (let last = open.at(-1); last && last.end <= start; last = open.at(-1)) {
         last.values = values - last.valuesBefore
         open.pop()
       }
       if (node.anchor) {
-        const anchor = { end, valuesBefore: values }
+        const anchor = { end, valuesBefore: values, depth, height: 0 }
         anchors.set(node.anchor, anchor)
         open.push(anchor)
       }
       const size = isAlias(node) ? anchors.get(node.source)?.values : 1 + (isScalar(node) ? (end - start) / 100 : 0)
       values += size ?? 0
+      const reach = depth + ((isAlias(node) && anchors.get(node.source)?.height) || 0)
+      for (const anchor of open) anchor.height = Math.max(anchor.height, reach - anchor.depth)
       if (size === undefined) {
         found = [start, 'This alias has no finished anchor above it.', 'Define its &anchor first, or quote the text.']
       } else if (values > MAX_VALUES) {
         found = [start, `The file expands to over ${MAX_VALUES} values.`, 'Use fewer aliases within aliases.']
+      } else if (reach > MAX_DEPTH) {
+        found = [start, ...TOO_DEEP]
       } else if (isMap(node)) {
         const seen = new Set<unknown>()
         const twice = node.items

@@ -1,12 +1,11 @@
 import { existsSync } from 'node:fs'
 import type { Client, StreamableHTTPClientTransport, Transport } from '@modelcontextprotocol/client'
 import type { Settings } from '../domain/mcp-secrets.ts'
+import { boundedFetch, MAX_MESSAGE_BYTES } from './bounded-fetch.ts'
 import { DEFAULT_TIMEOUT_SECONDS, failure } from './operation.ts'
 
 const IDLE_MS = 300_000
 const STDERR_KEPT_CHARS = 20_000
-/** The largest file, as base64. */
-const MAX_MESSAGE_BYTES = 32 * 2 ** 20
 
 /** How to reach a server, secrets included. */
 export type Launch = Settings & { cwd: string; secrets: string[]; timeoutSeconds?: number }
@@ -44,7 +43,7 @@ export class McpServer {
     const { StdioClientTransport } = await import('@modelcontextprotocol/client/stdio')
     if (this.isDead) throw failure('Switchboard is closing.')
     if (url) {
-      const options = { requestInit: { headers }, redirectPolicy: 'same-origin', fetch: cappedFetch } as const
+      const options = { requestInit: { headers }, redirectPolicy: 'same-origin', fetch: boundedFetch } as const
       this.#transport = new StreamableHTTPClientTransport(new URL(url), options)
     } else {
       if (!existsSync(cwd)) throw failure(`There is no folder ${cwd} to start it in. Correct its cwd.`)
@@ -131,17 +130,4 @@ export function untilAborted<Result>(work: Promise<Result>, signal: AbortSignal)
     signal.addEventListener('abort', stop)
     work.then(resolve, reject).finally(() => signal.removeEventListener('abort', stop))
   })
-}
-
-async function cappedFetch(url: string | URL, init?: RequestInit): Promise<Response> {
-  const response = await fetch(url, init)
-  let bytes = 0
-  const cap = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, stream) {
-      bytes += chunk.length
-      if (bytes > MAX_MESSAGE_BYTES) throw new Error(`it sent more than ${MAX_MESSAGE_BYTES / 2 ** 20} MB`)
-      stream.enqueue(chunk)
-    },
-  })
-  return response.ok && response.body ? new Response(response.body.pipeThrough(cap), response) : response
 }

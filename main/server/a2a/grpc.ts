@@ -12,7 +12,8 @@ import { answer, type Outlet, unsupportedVersion, versionOf, wantsCost } from '.
 import { CURRENT, type Operation, readCurrent } from './dialect.ts'
 import { type Failure, type Fault, faultOf, HttpFault } from './faults.ts'
 import { Fields } from './fields.ts'
-import { checkDepth, MAX_REQUEST_BYTES } from './request-body.ts'
+import { excessInProto } from './proto-bounds.ts'
+import { checkDepth, MAX_REQUEST_BYTES, refuseExcess } from './request-body.ts'
 import { addressOf, type Site } from './site.ts'
 
 type Codecs = [request: { toJSON(request: never): unknown }, reply: { fromJSON(json: never): unknown }]
@@ -51,7 +52,7 @@ export async function listenGrpc(site: Site, host: string, port: number, httpPor
     (call: GrpcCall, callback?: grpc.sendUnaryData<unknown>) =>
       void serve(site, method, call, outletFor(call, callback, CODECS[method][1]), httpPort),
   ])
-  server.addService(A2AService, Object.fromEntries(handlers))
+  server.addService(boundedService(), Object.fromEntries(handlers))
   const bind = promisify(server.bindAsync.bind(server))
   const bound = await bind(addressOf(host, port), grpc.ServerCredentials.createInsecure()).catch((cause) => {
     server.forceShutdown()
@@ -59,6 +60,18 @@ export async function listenGrpc(site: Site, host: string, port: number, httpPor
     throw new Refusal('bad-input', `Cannot serve gRPC on port ${port}: ${why}. Choose another.`, { cause })
   })
   return { port: bound, close: () => server.forceShutdown() }
+}
+
+/** A request that is past a bound is not decoded: what is wrong with it stands in its place. */
+function boundedService(): grpc.ServiceDefinition {
+  const methods = Object.entries<{ path: string; requestDeserialize(bytes: Buffer): unknown }>(A2AService).map(
+    ([name, method]) => {
+      const requestDeserialize = (bytes: Buffer) =>
+        excessInProto(bytes, method.path.replace(/.*\//, '')) ?? method.requestDeserialize(bytes)
+      return [name, { ...method, requestDeserialize }]
+    },
+  )
+  return Object.fromEntries(methods)
 }
 
 /** Turns a stranger away on its metadata, before its message is read. */
@@ -88,6 +101,7 @@ async function serve(site: Site, method: Operation['name'], call: GrpcCall, outl
     const headers = { ...headersOf(call.metadata), host }
     const caller = site.identify(headers)
     release = site.workbench.callers.admit(caller)
+    if (typeof call.request === 'string') refuseExcess(call.request)
     const body = CODECS[method][0].toJSON(call.request as never)
     checkDepth(body)
     const read = () => {

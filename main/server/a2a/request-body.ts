@@ -7,7 +7,7 @@ import { HttpFault } from './faults.ts'
 
 /** A file of 20 MB is 27 MB in base64. */
 export const MAX_REQUEST_BYTES = 32 * 1024 * 1024
-const MAX_DEPTH = 64
+export const MAX_DEPTH = 64
 
 const readBytes = express.raw({ type: () => true, limit: MAX_REQUEST_BYTES })
 const utf8 = new TextDecoder('utf-8', { fatal: true })
@@ -55,8 +55,8 @@ export function checkDepth(value: unknown): void {
   refuseExcess(excessOf(value, MAX_DEPTH))
 }
 
-function refuseExcess(excess: string | undefined): void {
-  if (excess) throw new HttpFault(400, `The request ${excess}, the limit.`, { rpcCode: A2A_ERROR_CODE.INVALID_REQUEST })
+export function refuseExcess(excess: string | undefined): void {
+  if (excess) throw new HttpFault(400, `The request ${excess}.`, { rpcCode: A2A_ERROR_CODE.INVALID_REQUEST })
 }
 
 function weighAsItComes(
