@@ -90,7 +90,7 @@ export function restoreWarnings({ forgotten, unfinishedRuns, madeAt }: RestorePl
       `The ledger will forget ${formatUsd(forgotten.spentNano)} spent since the backup. ${reopens}`,
     forgotten?.runs && `The list of runs will lose ${counted(forgotten.runs, 'run')}.`,
     unfinishedRuns &&
-      `The backup has ${counted(unfinishedRuns, 'unfinished run')}. Work done on them since is done and paid for again if they go on.`,
+      `The backup has ${counted(unfinishedRuns, 'unfinished run')}. A run that goes on, as a served one does by itself, pays again for what it did after the backup.`,
     `The database${madeAt === null ? ' is' : ' and the teams in the data folder are'} replaced, settings and budgets too. What is there now is kept in a folder beside them.`,
   ].filter((line) => typeof line === 'string')
 }

@@ -12,6 +12,8 @@ const ADDRESS = /(?<![\w+.-])[a-z][\w+.-]*:\/\/[^\s"',]+/gi
 /** A word that is no part of a path, where ids of documents look just like keys. */
 const WORD = /(?<![\w/.+-])[\w+-][\w+.-]{13,}[\w=]/g
 const LONG_CODE = /(?<![a-z\d])(?=[a-z]*\d)[a-z\d]{24,}/gi
+/** Each one found is looked for in the whole text. */
+const MAX_SECRETS = 1000
 const PRIVATE_KEY = /(?<=PRIVATE KEY-----)[\s\w+/=\\]+(?=-----END)/g
 
 /**
@@ -34,6 +36,8 @@ export function hideSecrets(written: string): { text: string; doc: TeamDoc | nul
     ...matches(written, PRIVATE_KEY).flatMap((key) => key.match(/[\w+/=]{16,}/g) ?? []),
   ].filter((secret) => secret.length > 3)
   if (secrets.length === 0) return { text: written, doc: parsed.doc }
+  if (secrets.length > MAX_SECRETS)
+    return { text: `# ${SECRET_MARK}: too much of this file looked secret to keep it\n`, doc: null }
   const text = replaceSecrets(
     written,
     parsed,

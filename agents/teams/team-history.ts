@@ -36,6 +36,8 @@ export class TeamHistory {
   note(path: string, written: string, cause: Exclude<TeamVersion['cause'], 'found'>): void {
     // Teams can still be read once nothing can be written.
     if (this.#store.failure.aborted || this.#before(path)?.text === written) return
+    // Some other file that was opened by mistake, such as one of passwords, is not to be copied.
+    if (!/\b(switchboard|agents)["']?\s*:/.test(written) && !this.#before(path)) return
     const { text, doc } = hideSecrets(written)
     this.#store.write(() => {
       const last = this.#before(path)

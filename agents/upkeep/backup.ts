@@ -53,7 +53,7 @@ async function complete(copy: Database.Database, teamsDir: string, tell: Tell) {
   const elsewhere = known.filter((path) => !isInside(teamsDir, path))
   const leftOut = [
     ...NEVER_HELD,
-    ...elsewhere.map((path) => `${path}, which is outside the data folder (its history is in)`),
+    ...elsewhere.map((path) => `${path}, which is not among the data folder’s teams (its versions are included)`),
   ]
   const files = await filesUnder(teamsDir)
   const insert = copy.prepare('insert into backup_files values (?, ?, ?)')

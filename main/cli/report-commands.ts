@@ -6,7 +6,7 @@ import { homeTeamId } from '../../agents/domain/run-file.ts'
 import { agentIn } from '../../agents/domain/team.ts'
 import type { Inbox } from '../../agents/inbox.ts'
 import { costsTable, costUsd, localMinute } from './costs.ts'
-import { oneLine, print, printJson, table } from './terminal.ts'
+import { oneLine, print, printJson, table, tell } from './terminal.ts'
 import { type CommonOptions, withWorkbench } from './with-workbench.ts'
 
 const PAGE = 1000
@@ -107,6 +107,8 @@ export function runsCommand(options: CommonOptions & { limit?: number }) {
 export function logCommand(runId: string, options: CommonOptions) {
   return withWorkbench(options, ({ runs, wire }) => {
     runs.events(runId)
+    const prunedAt = wire.prunedAt(runId)
+    if (prunedAt) tell(`This run's envelopes were pruned on ${localMinute(prunedAt)}. Its answer and costs are kept.`)
     for (let page = wire.list({ runId, limit: PAGE }); page.length > 0; ) {
       for (const { seq, at, from, to, taskId, method, summary } of page) {
         if (options.json) printJson({ seq, at: iso(at), from, to, taskId, body: JSON.parse(wire.body(seq)) })

@@ -37,7 +37,7 @@ test('a backup made during a run is private, says what it leaves out, and goes o
   held.resolve()
   expect((await desk.settled(runId)).state).toBe('completed')
   expect(report).toMatchObject({ runs: 1, teamFiles: 1 })
-  expect(report.leftOut.join()).toMatch(/Keys.*team\.yaml, which is outside.*link: it is a link/)
+  expect(report.leftOut.join()).toMatch(/Keys.*team\.yaml, which is not among.*link: it is a link/)
   if (process.platform !== 'win32') expect(statSync(file).mode & 0o777).toBe(0o600)
   expect(readFileSync(file).includes('SEALED-KEY')).toBe(false)
   await expect(upkeep.backUp(file)).rejects.toThrow('already exists')

@@ -125,6 +125,8 @@ test('a pasted key does not reach the database, and teams without one are kept l
   writeFileSync(desk.path, `${TEAM}apiKey: ${KEY}\n`)
   desk.workbench.teams.open(desk.path)
   expect(versions()).toMatchObject([{ secretsLeftOut: true }])
+  writeFileSync(join(desk.dir, 'notes.txt'), 'No team')
+  expect(desk.workbench.teams.versions(join(desk.dir, 'notes.txt')).versions).toEqual([])
   await desk.workbench.close()
   expect(readFileSync(join(desk.dataDir, 'switchboard.db')).includes(KEY)).toBe(false)
 

@@ -3,6 +3,7 @@ import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { PRUNED_TRANSCRIPT } from '../../agents/domain/upkeep.ts'
+import { cliFor } from '../support/cli.ts'
 import { asks, openDesk, wonders } from '../support/desk.ts'
 
 const words = Array.from({ length: 1500 }, (_, index) => `word${index} `)
@@ -90,4 +91,17 @@ test('a file goes only if nothing but pruned envelopes used it', async () => {
   await pruning
   const kept = desk.sql('select bytes from files').map(({ bytes }) => bytes.toString('base64'))
   expect(kept.sort()).toEqual([attached, inStep, wantedAgain].sort())
+})
+
+test('a pruned run can be forked, paying only for what is done again, and `log` says that it was pruned', async () => {
+  const desk = await openDesk({
+    agents: { manager: { connections: ['a', 'b'] }, a: {}, b: {} },
+    scripts: { manager: asks('a', 'b') },
+  })
+  const run = await desk.run()
+  await desk.workbench.upkeep.prune(SOON)
+  const fork = await desk.settled(await desk.workbench.forks.fork({ taskId: run.tasksOf('b')[0].id }))
+  expect(fork.text).toBe(run.text)
+  expect([desk.requestsOf('a').length, desk.requestsOf('b').length]).toEqual([1, 2])
+  expect((await cliFor(desk)('log', run.runId)).stderr).toContain('were pruned')
 })
