@@ -1,3 +1,4 @@
+import type { JournalEvent } from '../domain/events.ts'
 import { callerNameOf } from '../domain/serving.ts'
 import type { LoadedTeam } from '../domain/team-file.ts'
 import type { Runs } from '../runs.ts'
@@ -23,9 +24,15 @@ type Call = Place & { caller: string; agent: string }
 
 /**
  * Until the signal aborts, resumes the interrupted runs of a served team's callers, who cannot do so themselves. The
- * user's own runs wait for the user: to start a server is not to ask for yesterday's spending.
+ * user's own runs wait for the user: to start a server is not to ask for yesterday's spending. `when-asked` is for a
+ * server that starts whenever its client does: a run goes on only once its caller has asked after it.
  */
-export function resumeCalls(parts: Parts, { id, team }: LoadedTeam, signal: AbortSignal): void {
+export function resumeCalls(
+  parts: Parts,
+  { id, team }: LoadedTeam,
+  when: 'at-once' | 'when-asked',
+  signal: AbortSignal,
+): void {
   const { store, journal, runs, callers } = parts
   const interrupted = `select id as runId, root_task_id as taskId, caller, agent from runs
     where state = 'interrupted' and team_id = ? and caller glob 'caller:*' and imported_at is null`
@@ -53,10 +60,15 @@ export function resumeCalls(parts: Parts, { id, team }: LoadedTeam, signal: Abor
   }
 
   // Another process that had taken up a caller's run may die while this one serves.
-  const unsubscribe = journal.subscribe('', ({ fact, runId }) => {
-    if (fact.type === 'run-state' && fact.state === 'interrupted') setImmediate(() => consider(runId).catch(report))
+  const isCue = ({ fact, envelope }: JournalEvent) =>
+    when === 'at-once'
+      ? fact.type === 'run-state' && fact.state === 'interrupted'
+      : envelope?.kind === 'request' && callerNameOf(envelope.from) !== undefined
+  const unsubscribe = journal.subscribe('', (event) => {
+    if (isCue(event)) setImmediate(() => consider(event.runId).catch(report))
   })
   signal.addEventListener('abort', unsubscribe)
+  if (when === 'when-asked') return
   for (const { runId } of store.sql<Call>(`${interrupted} order by started_at`).all(id)) consider(runId).catch(report)
 }
 

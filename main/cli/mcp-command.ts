@@ -1,4 +1,5 @@
 import { parse, resolve } from 'node:path'
+import { resumeCalls } from '../../agents/serving/resume-calls.ts'
 import { loadWithConsent } from './consent.ts'
 import { reportFailure } from './storage-failure.ts'
 import { type CommonOptions, withWorkbench } from './with-workbench.ts'
@@ -17,7 +18,7 @@ export function mcpCommand(team: string, options: McpOptions): Promise<void> {
     const { callers, dataDir } = workbench
     const identify = () => (token === undefined ? callers.stdio() : callers.authenticate(token || 'empty'))
     // While serving, standard input is the client's, so nobody can be asked.
-    await loadWithConsent(workbench, path, options.trust, { json: !options.settings })
+    const loaded = await loadWithConsent(workbench, path, options.trust, { json: !options.settings })
     identify()
     if (options.settings) return console.log(JSON.stringify(settingsFor(path, dataDir, token), null, 2))
 
@@ -30,6 +31,7 @@ export function mcpCommand(team: string, options: McpOptions): Promise<void> {
     store.onFailure(() => reportFailure(store.failure))
     const stop = new AbortController()
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stop.abort())
+    resumeCalls(workbench, loaded, 'when-asked', stop.signal)
     await serveOverStdio(new Site(workbench, { path }), { identify, secrets: token ? [token] : [] }, stop)
   })
 }

@@ -90,7 +90,7 @@ export class Serving {
       part = a2aPart(this.#workbench, request)
       const grpcAddress = grpcPort === undefined ? undefined : await part.listenGrpc(server.host, grpcPort, server.port)
       server.parts.add(part)
-      resumeCalls(this.#workbench, this.#workbench.teams.load(path), stopped.signal)
+      resumeCalls(this.#workbench, this.#workbench.teams.load(path), 'at-once', stopped.signal)
       this.#on = { now: { path, url: server.url, grpcAddress }, request, stop }
     } catch (error) {
       await stop()

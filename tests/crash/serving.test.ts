@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
+import { resumeCalls } from '../../agents/serving/resume-calls.ts'
 import { Serving } from '../../main/server/serving.ts'
 import { gate, openDesk, PATIENCE } from '../support/desk.ts'
 import { launchServer, messageWith, post } from './victim.ts'
@@ -10,6 +11,17 @@ async function slowDesk() {
   const states = () =>
     Object.fromEntries(desk.sql('select prompt, state from runs').map((run) => [run.prompt, run.state]))
   return { desk, held, heard, states }
+}
+
+function visitAs({ workbench, load }, name) {
+  const request = { method: 'Any', body: {}, carriage: { binding: 'JSONRPC' } }
+  return workbench.reception.visit({ loaded: load(), agent: 'a', caller: workbench.callers.find(name), request })
+}
+
+/** A new caller sends its name. */
+function callAs(desk, name) {
+  desk.workbench.callers.add(name)
+  return visitAs(desk, name).send({ ...messageWith(name), configuration: { returnImmediately: true } })
 }
 
 test("a server that was killed finishes its callers' tasks by itself, and leaves the user's own", async () => {
@@ -32,13 +44,7 @@ test("a server that was killed finishes its callers' tasks by itself, and leaves
 
 test('a run that is cut off three times without getting on waits for the user, as does that of a revoked caller', async () => {
   const { desk, held, heard, states } = await slowDesk()
-  const loaded = desk.load()
-  for (const name of ['Stuck', 'Revoked']) {
-    const caller = desk.workbench.callers.authenticate(desk.workbench.callers.add(name))
-    const request = { method: 'SendMessage', body: {}, carriage: { binding: 'JSONRPC' } }
-    const visit = desk.workbench.reception.visit({ loaded, agent: 'a', caller, request })
-    await visit.send({ ...messageWith(name), configuration: { returnImmediately: true } })
-  }
+  for (const name of ['Stuck', 'Revoked']) await callAs(desk, name)
   await heard(2)
   desk.workbench.callers.revoke('Revoked')
   for (const requests of [3, 4, 4, 4]) {
@@ -54,4 +60,17 @@ test('a run that is cut off three times without getting on waits for the user, a
   held.resolve()
   const run = await desk.resume(id)
   expect([run.state, run.notes.filter(({ text }) => text.includes('3 times')).length]).toEqual(['completed', 1])
+})
+
+test('a server that starts with its client resumes a task when that is asked after, and no other', async () => {
+  const { desk, held, heard, states } = await slowDesk()
+  const [wanted] = [await callAs(desk, 'Wanted'), await callAs(desk, 'Forgotten')]
+  await heard(2)
+  await desk.restart()
+  held.resolve()
+  const stop = new AbortController()
+  onTestFinished(() => stop.abort())
+  resumeCalls(desk.workbench, desk.load(), 'when-asked', stop.signal)
+  visitAs(desk, 'Wanted').get(wanted)
+  await vi.waitFor(() => expect(states()).toEqual({ Wanted: 'completed', Forgotten: 'interrupted' }), PATIENCE)
 })
