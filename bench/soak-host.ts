@@ -23,8 +23,9 @@ process.on('message', async ({ runs, atOnce, agent, state }) => {
     }
   }
   await Promise.all(Array.from({ length: atOnce }, user))
-  // What waits for a finalizer goes only in a second collection.
-  for (let pass = 0; pass < 2; pass++) await sleep(100).then(() => globalThis.gc?.())
+  // This flavour also hands V8's empty pages back, which would else be most of the RSS. They go in the background.
+  globalThis.gc?.({ type: 'major', execution: 'sync', flavor: 'last-resort' })
+  await sleep(500)
   const { heapUsed, rss } = process.memoryUsage()
   process.send?.({ heapMb: Math.round(heapUsed / 1e5) / 10, rssMb: Math.round(rss / 1e6) })
 })

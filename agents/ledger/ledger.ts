@@ -2,6 +2,7 @@ import { type Basis, costNano, type Rates, type Spend, type Usage } from '../dom
 import { exactUsd } from '../domain/money.ts'
 import { Pause, Refusal } from '../domain/refusal.ts'
 import type { WalletView } from '../domain/reports.ts'
+import { agentName } from '../domain/team.ts'
 import { Files } from '../store/files.ts'
 import type { Journal } from '../store/journal.ts'
 import type { SettingsTable } from '../store/settings.ts'
@@ -146,7 +147,7 @@ export class Ledger {
     for (const { id, purpose } of holds) {
       const call: Call = JSON.parse(purpose)
       this.settle({ ...call, id }, { usage: call.estimate, costNano: call.estimateNano, basis: 'estimated' })
-      const text = `A call of ${call.model} by ${call.payer.wallet.agent} was cut off. It may have been billed, so its cost is estimated.`
+      const text = `${agentName(call.payer.wallet.agent)}’s call of ${call.model} was cut off. It may have been billed, so its cost is estimated.`
       this.#journal.append(call.payer, { type: 'note', text })
     }
   }

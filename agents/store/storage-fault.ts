@@ -3,10 +3,7 @@ import Database from 'better-sqlite3'
 const REMEDIES: [code: RegExp, remedy: string][] = [
   [/^SQLITE_FULL/, 'Free some space on that disk'],
   [/^SQLITE_BUSY/, 'Close the other program that is writing to it'],
-  [
-    /^SQLITE_(CORRUPT|NOTADB)/,
-    'It is damaged: keep a copy of its folder, and restore a backup ("switchboard restore")',
-  ],
+  [/^SQLITE_(CORRUPT|NOTADB)/, 'It is damaged: close Switchboard and restore a backup with "switchboard restore FILE"'],
   [/^SQLITE_(IOERR|READONLY|CANTOPEN)/, 'See that the disk has space and that the folder can be written to'],
   [/^SQLITE_NOMEM/, 'Free some memory'],
 ]

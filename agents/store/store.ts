@@ -1,7 +1,7 @@
 import { open } from 'node:fs/promises'
 import type Database from 'better-sqlite3'
 import { messageOf, Refusal } from '../domain/refusal.ts'
-import { openDatabase } from './open-database.ts'
+import { isDamage, openDatabase } from './open-database.ts'
 import { remedyFor } from './storage-fault.ts'
 
 const SYNC_EVERY_MS = 500
@@ -28,7 +28,8 @@ export class Store {
     try {
       this.#db = openDatabase(path)
     } catch (error) {
-      const remedy = error instanceof Refusal && remedyFor(error.cause)
+      // The refusal of a damaged file has its remedy already.
+      const remedy = error instanceof Refusal && !isDamage(error.cause) && remedyFor(error.cause)
       throw remedy ? new Refusal('storage', `${messageOf(error)} ${remedy}.`, { cause: error.cause }) : error
     }
   }
@@ -105,7 +106,7 @@ export class Store {
       return
     }
     this.#batch = undefined
-    this.#syncTimer ??= setTimeout(() => this.#sync(), SYNC_EVERY_MS).unref()
+    this.#syncSoon()
     for (const tell of batch.afterCommit) this.unlessFailed(tell)
     batch.done.resolve()
   }
@@ -153,6 +154,10 @@ export class Store {
     return this.#batch
   }
 
+  #syncSoon(): void {
+    this.#syncTimer ??= setTimeout(() => this.#sync(), SYNC_EVERY_MS).unref()
+  }
+
   /** Commits do not wait for the disk. This bounds what a power cut can take, off the main thread. */
   async #sync(): Promise<void> {
     this.#syncTimer = undefined
@@ -160,7 +165,10 @@ export class Store {
       const wal = await open(`${this.#db.name}-wal`, 'r+')
       await wal.datasync().finally(() => wal.close())
     } catch (error) {
-      if (this.#db.open) this.#fail(error)
+      if (!this.#db.open) return
+      // A flood of connections can use up the process's files for a while, and that loses nothing.
+      if (error instanceof Error && 'code' in error && error.code === 'EMFILE') this.#syncSoon()
+      else this.#fail(error)
     }
   }
 

@@ -114,8 +114,7 @@ export class Traces {
 
   #note(runId: string, cause: string): void {
     const { store, journal, runs } = this.#parts
-    if (store.failure.aborted) return
     const text = `This run’s trace was not sent. ${cause} To send it again: switchboard trace ${runId}`
-    journal.append({ runId, taskId: runs.get(runId).rootTaskId }, { type: 'note', text })
+    store.unlessFailed(() => journal.append({ runId, taskId: runs.get(runId).rootTaskId }, { type: 'note', text }))
   }
 }

@@ -56,7 +56,7 @@ test('damage that a timer comes upon stops the work, and nothing more is written
   expect(await server.ended).toMatchObject({ status: 1 })
   expect(server.told).toEqual([expect.stringContaining('restore a backup')])
   writeFileSync(fileOf(desk), Buffer.alloc(8192, 0xff))
-  expect(desk.open).toThrow(/Cannot open.*restore a backup/)
+  expect(desk.open).toThrow(/Cannot open.*switchboard restore/)
 
   writeFileSync(fileOf(desk), whole)
   await desk.restart()

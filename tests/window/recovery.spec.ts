@@ -49,7 +49,7 @@ test('a crash of the page or the program loses nothing, and a damaged database i
   await button(page, 'Resume').click()
   await expect(answer(page)).toContainText('Thinking it over')
   await expect.poll(() => server.bills).toHaveLength(1)
-  await expect(button(page, 'Stop')).toBeHidden()
+  await expect(button(page, 'Send')).toBeVisible()
   server.close()
 
   damage(join(app.dataDir, 'switchboard.db'))
