@@ -5,7 +5,7 @@ import type { Ledger } from '../ledger/ledger.ts'
 import type { Store } from '../store/store.ts'
 
 const MAX_IN_FLIGHT = 256
-/** The bodies of one caller's open requests. */
+/** The bodies of one caller's open requests, and the replies that it has not read. */
 const MAX_LOAD_BYTES = 256 * 2 ** 20
 const ANONYMOUS = 'anonymous'
 const STDIO = 'mcp-stdio'
@@ -98,6 +98,7 @@ export class Callers {
     if (traffic.inFlight >= MAX_IN_FLIGHT) {
       throw new Refusal('too-many', `This caller has ${MAX_IN_FLIGHT} requests open already. Wait for one to end.`)
     }
+    if ((this.#loadBytes.get(name) ?? 0) > MAX_LOAD_BYTES) throw overloaded()
     if (rate !== null) {
       traffic.allowance = Math.min(Math.max(1, rate), traffic.allowance + ((now - traffic.at) / 1000) * rate)
       traffic.at = now
@@ -110,14 +111,12 @@ export class Callers {
     }
   }
 
-  load({ name }: Caller): Load {
+  /** A reply is owed, so it is never refused: it counts against the requests after it. */
+  load({ name }: Caller, of: 'request' | 'reply' = 'request'): Load {
     let ownBytes = 0
     return (sizeBytes) => {
       const totalBytes = (this.#loadBytes.get(name) ?? 0) - ownBytes + sizeBytes
-      if (totalBytes > MAX_LOAD_BYTES) {
-        const limit = `${MAX_LOAD_BYTES / 2 ** 20} MiB`
-        throw new Refusal('too-many', `This caller's open requests may hold ${limit} in all. Wait for one to end.`)
-      }
+      if (of === 'request' && sizeBytes > ownBytes && totalBytes > MAX_LOAD_BYTES) throw overloaded()
       this.#loadBytes.set(name, totalBytes)
       ownBytes = sizeBytes
     }
@@ -149,6 +148,11 @@ export class Callers {
     const rows = this.#store.sql<Row>(`${SELECT} where ${condition}`).all(...values)
     return rows.map((row) => ({ ...row, agents: JSON.parse(row.agents), admin: row.admin === 1 }))
   }
+}
+
+function overloaded(): Refusal {
+  const limit = `${MAX_LOAD_BYTES / 2 ** 20} MiB`
+  return new Refusal('too-many', `This caller's open requests and unread replies may hold ${limit}. Let some end.`)
 }
 
 function columnsOf(base: CallerTerms, change: Partial<CallerTerms>) {

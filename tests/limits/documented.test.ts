@@ -48,7 +48,7 @@ test.each([
   ['A fetched page or search answer', 'agents/net/web.ts', 'MAX_BODY_BYTES'],
   ['A request', 'main/server/a2a/request-body.ts', 'MAX_REQUEST_BYTES'],
   ["A caller's open requests", 'agents/serving/callers.ts', 'MAX_IN_FLIGHT'],
-  ['Their bodies over HTTP', 'agents/serving/callers.ts', 'MAX_LOAD_BYTES'],
+  ['Their bodies and unread replies', 'agents/serving/callers.ts', 'MAX_LOAD_BYTES'],
   ['Connections that have asked nothing', 'main/server/start-server.ts', 'MAX_SILENT_SOCKETS'],
 ])('"%s" is documented as it is in the code', (limit, file, name) => expect(documented(limit)).toBe(coded(file, name)))
 

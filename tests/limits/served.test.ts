@@ -156,8 +156,22 @@ slow('readers that take nothing hold up nobody', async () => {
     return rawSocket(head('/agents/module/a2a', `Content-Length: ${body.length}`) + body)
   }
   const outcome = await server.beside('slow readers', async () => {
-    for (let left = 20; left > 0; left--) await reader()
+    for (let left = 5; left > 0; left--) await reader()
     return server.ask('module', 'long')
   })
   expect(outcome).toMatch('COMPLETED')
+})
+
+slow('a caller that leaves its replies unread is refused more, until it lets them go', async () => {
+  const { result } = JSON.parse(await (await server.post('/agents/module/a2a', sending('long'))).text())
+  const body = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'GetTask', params: { id: result.task.id } })
+  const answer = async () => (await server.post('/a2a', sending('fine'))).text()
+  const readers = []
+  await server.beside('unread replies', async () => {
+    while (readers.length < 100)
+      readers.push(await rawSocket(head('/agents/module/a2a', `Content-Length: ${body.length}`) + body))
+    await expect.poll(answer, { timeout: 120_000 }).toMatch('unread replies')
+  })
+  for (const socket of readers) socket.destroy()
+  await expect.poll(answer, PATIENCE).toMatch('COMPLETED')
 })

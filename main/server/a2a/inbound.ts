@@ -23,9 +23,10 @@ export function requireVerb({ request }: Inbound, ...verbs: string[]): void {
 }
 
 /** Does the work as a request of the caller that the token names, within that caller's limits. */
-export async function admitted({ site, request }: Inbound, work: (caller: Caller) => Promise<void> | void) {
+export async function admitted({ site, request, outlet }: Inbound, work: (caller: Caller) => Promise<void> | void) {
   const caller = site.identify(request.headers)
   const release = site.workbench.callers.admit(caller)
+  outlet.unread = site.workbench.callers.load(caller, 'reply')
   try {
     await work(caller)
   } finally {
