@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs'
+import { appendFileSync, existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, statSync } from 'node:fs'
 import { mkdir, writeFile } from 'node:fs/promises'
 import { dirname, join, sep } from 'node:path'
 import Database from 'better-sqlite3'
@@ -39,6 +39,8 @@ export function inUse(dataDir: string): Refusal {
 export function refuseIfInUse(dataDir: string): void {
   const path = join(dataDir, DATABASE)
   if (!existsSync(path)) return
+  // It does so only if there is a log, and takes an empty one for none. A stray byte in a log is ignored.
+  if (statSync(`${path}-wal`, { throwIfNoEntry: false })?.size === 0) appendFileSync(`${path}-wal`, '\0')
   const db = new Database(path, { timeout: 0 })
   try {
     db.exec('pragma locking_mode = exclusive; begin exclusive; rollback')

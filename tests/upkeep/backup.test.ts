@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path'
 import Database from 'better-sqlite3'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { restoreWarnings } from '../../agents/domain/upkeep.ts'
-import { restore } from '../../agents/upkeep/restore.ts'
+import { refuseIfInUse, restore } from '../../agents/upkeep/restore.ts'
 import { planRestore } from '../../agents/upkeep/restore-plan.ts'
 import { openWorkbench } from '../../main/open-workbench.ts'
 import { cliFor } from '../support/cli.ts'
@@ -99,6 +99,13 @@ test('a damaged, foreign or newer file is refused, as is one that names a file o
   expect(readdirSync(desk.dataDir)).toEqual(before)
   new Database(file).exec('pragma user_version = 999').close()
   expect(() => planRestore(desk.dataDir, file)).toThrow('newer Switchboard')
+})
+
+test('an idle Switchboard is noticed even where the start of its database is damaged', async () => {
+  const { desk, database } = await backedUp()
+  desk.sql('pragma wal_checkpoint(truncate)')
+  writeFileSync(database, Buffer.alloc(4096, 7), { flag: 'r+' })
+  expect(() => refuseIfInUse(desk.dataDir)).toThrow('Another Switchboard')
 })
 
 test('the command line restores over a database that cannot be opened, once it is free and the user agrees', async () => {
