@@ -114,9 +114,11 @@ const head = (address, framing) =>
   `POST ${address} HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Bearer ${server.token}\r\n${framing}\r\n\r\n`
 
 test("one caller's open requests hold 256 MiB at most, which comes back as they end", async () => {
-  const uploads = await Promise.all(
-    Array.from({ length: 8 }, () => rawSocket(head('/a2a', `Content-Length: ${2 ** 25}`))),
-  )
+  const uploads = []
+  while (uploads.length < 8) {
+    uploads.push(await rawSocket(head('/a2a', `Content-Length: ${2 ** 25}\r\nExpect: 100-continue`)))
+    await once(uploads.at(-1), 'data')
+  }
   const answer = async () => (await server.post('/a2a', sending('fine'.padEnd(2000, '\n')))).text()
   await server.beside('uploads', () => expect.poll(answer, PATIENCE).toMatch('256 MiB'))
   const chunked = await rawSocket(`${head('/a2a', 'Transfer-Encoding: chunked')}2\r\n{}\r\n`)
