@@ -96,18 +96,22 @@ export class Redactor {
  * A copy with `change` applied to its texts. Where `spared` is given, the value has a schema: its keys stay as they
  * are, and so do the fields named there.
  */
-export function mapTexts<Value>(value: Value, change: (text: string) => string, spared?: ReadonlySet<string>): Value {
-  const copy = (inner: unknown, depth: number, fixed?: ReadonlySet<string>): unknown => {
-    if (typeof inner === 'string') return change(inner)
+export function mapTexts<Value>(
+  value: Value,
+  change: (text: string, field?: string) => string,
+  spared?: ReadonlySet<string>,
+): Value {
+  const copy = (inner: unknown, depth: number, fixed?: ReadonlySet<string>, within?: string): unknown => {
+    if (typeof inner === 'string') return change(inner, within)
     if (typeof inner !== 'object' || inner === null) return inner
     if (depth > MAX_RUN_FILE_NESTING - 10) return '[nested too deeply]'
     if (Array.isArray(inner)) return inner.map((item) => copy(item, depth + 1, fixed))
     return Object.fromEntries(
       Object.entries(inner).map(([name, field]) => {
-        if (!fixed) return [change(name), copy(field, depth + 1)]
+        if (!fixed) return [change(name), copy(field, depth + 1, undefined, name)]
         const isWord = [field].flat().every((item) => typeof item === 'string')
         if (isWord && fixed.has(name)) return [name, field]
-        return [name, copy(field, depth + 1, FREE_FORM.has(name) ? undefined : fixed)]
+        return [name, copy(field, depth + 1, FREE_FORM.has(name) ? undefined : fixed, name)]
       }),
     )
   }

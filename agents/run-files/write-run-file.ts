@@ -1,4 +1,5 @@
 import type { Carriage, Fact } from '../domain/events.ts'
+import { MAX_FILE_BYTES } from '../domain/files.ts'
 import { Refusal } from '../domain/refusal.ts'
 import {
   homeTeamId,
@@ -21,6 +22,9 @@ import { FILE_REFERENCE } from './run-file-schema.ts'
 const PAGE_ROWS = 500
 /** The fields of facts that hold a name or a word of the format, not someone's text. */
 const SPARED = new Set('type state kind via basis scope severity agent senders parentId payer earner'.split(' '))
+
+/** Where a chunk has its text, in any dialect. */
+const STREAMED = new Set<string | undefined>(['text', 'content', 'summary'])
 
 export interface WriteParts extends PrivateParts {
   runs: RunTable
@@ -66,7 +70,8 @@ function* pieces(parts: WriteParts, runId: string): Generator<string> {
   }
   for (const hash of fileHashes) {
     const bytes = store.sql<{ bytes: Buffer }>('select bytes from files where hash = ?').get(hash)?.bytes
-    if (bytes && !redactor.holdsSecret(bytes)) yield line({ file: hash, base64: bytes.toString('base64') })
+    if (bytes && bytes.length <= MAX_FILE_BYTES && !redactor.holdsSecret(bytes))
+      yield line({ file: hash, base64: bytes.toString('base64') })
   }
 
   const edits = streamEdits(streams.values(), redactor)
@@ -75,7 +80,8 @@ function* pieces(parts: WriteParts, runId: string): Generator<string> {
   const spell = (row: Row) => {
     const { at, taskId, fact, envelope } = toEvent(row)
     const edit = edits.get(row.seq)
-    const clean = (text: string) => (text === edit?.before ? edit.after : redactor.text(text))
+    const clean = (text: string, field?: string) =>
+      edit && STREAMED.has(field) && text === edit.before ? edit.after : redactor.text(text)
     seq += 1
     if (envelope?.kind === 'request') requests.set(row.seq, seq)
     const head = { seq, at, taskId, fact: mapTexts(publicFact(fact), clean, SPARED) }

@@ -10,7 +10,9 @@ export async function exportRun(run: RunListing): Promise<void> {
   const pieces: Blob[] = []
   for await (const piece of await api.runFiles.export({ runId: run.runId })) pieces.push(new Blob([piece]))
   saveFile(`${slug(homeTeamId(run))}-${run.runId.slice(-8)}${RUN_FILE_ENDING}`, ...pieces)
-  showNotice('The file has no keys, but it holds the run’s prompts, answers and files, and the team’s instructions.')
+  showNotice(
+    'Keys are taken out of the file, but it holds the run’s prompts, answers and files, and the team’s instructions.',
+  )
 }
 
 export async function importRun(file: File): Promise<void> {
