@@ -37,9 +37,10 @@ const webhook = { id: 'w', url: 'u', token: 't', authentication: { scheme: 'Bear
 /** Each dialect writes whatever another has let in. */
 function writeEverywhere(parts) {
   const artifact = { artifactId: 'a', parts }
-  const state = { state: 'TASK_STATE_COMPLETED', message: { messageId: 'm', role: 'ROLE_AGENT', parts } } as const
+  const status = { state: 'TASK_STATE_COMPLETED' } as const
+  const history = [{ messageId: 'm', role: 'ROLE_USER' as const, parts }]
   for (const codec of Object.values(CODECS)) {
-    codec.write({ task: { id: 't', contextId: 'c', status: state, artifacts: [artifact] } }, 'GetTask')
+    codec.write({ task: { id: 't', contextId: 'c', status, history, artifacts: [artifact] } }, 'GetTask')
     codec.write({ artifactUpdate: { taskId: 't', contextId: 'c', artifact } }, 'SendStreamingMessage')
   }
 }
@@ -72,6 +73,13 @@ test.each(Object.entries(CODECS))('the server reads or refuses any parameters in
   })
   await fc.assert(property, runs(100))
   expect(messages).toBeGreaterThan(0)
+})
+
+test('data that is null goes through 0.3 and comes back', () => {
+  const message = V03.write({ message: { messageId: 'm', role: 'ROLE_USER', parts: [{ data: null }] } }, 'SendMessage')
+  expect(V03.methods['message/send'](new Fields({ message }, 'params'))).toMatchObject({
+    message: { parts: [{ data: null }] },
+  })
 })
 
 test("any remote agent's reply is read and can be passed on, or is refused", async () => {

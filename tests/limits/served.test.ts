@@ -98,8 +98,8 @@ test('gRPC refuses deep and wide data', async () => {
       .fill(0)
       .reduce((value) => field(6, field(1, value)), Buffer.alloc(0))
   expect(await refusal(nested(80))).toMatch(DEEP)
-  expect(await refusal(nested(10_000))).toMatch(DEEP)
-  expect(await refusal(field(6, Buffer.alloc(30e6, Buffer.from([10, 0]))))).toMatch(WIDE)
+  if (ALL) expect(await refusal(nested(10_000))).toMatch(DEEP)
+  if (ALL) expect(await refusal(field(6, Buffer.alloc(30e6, Buffer.from([10, 0]))))).toMatch(WIDE)
 })
 
 /** A connection that says this much, and then reads nothing until it is asked to. */

@@ -1,6 +1,6 @@
 import { StreamResponse } from '@a2a-js/sdk'
 import { V03PushNotificationSerializer } from '@a2a-js/sdk/compat/v0_3/server'
-import type { StreamEvent } from '../../../agents/domain/a2a.ts'
+import type { Part, StreamEvent } from '../../../agents/domain/a2a.ts'
 import type { WebhookConfig } from '../../../agents/serving/webhooks.ts'
 import type { Codec } from './dialect.ts'
 import { readOlderWebhook, readSend03, writeOlderWebhook } from './older-params.ts'
@@ -52,9 +52,29 @@ export const V03: Codec = {
 }
 
 function eventOf(event: StreamEvent): object {
-  const written = JSON.parse(serializer.serialize(StreamResponse.fromJSON(event)).body)
+  const written = JSON.parse(serializer.serialize(StreamResponse.fromJSON(withNullsBoxed(event))).body)
   // The SDK does not mark a pause as final, though the stream closes there.
   return 'statusUpdate' in event ? { ...written, final: endsStream(event) } : written
+}
+
+/** The SDK boxes any data that is not an object, as 0.3 needs, but takes null for a part without content. */
+function withNullsBoxed(event: StreamEvent): StreamEvent {
+  if ('message' in event) return { message: boxIn(event.message) }
+  if ('artifactUpdate' in event) {
+    return { artifactUpdate: { ...event.artifactUpdate, artifact: boxIn(event.artifactUpdate.artifact) } }
+  }
+  if (!('task' in event)) return event
+  const { artifacts, history } = event.task
+  return { task: { ...event.task, artifacts: artifacts?.map(boxIn), history: history?.map(boxIn) } }
+}
+
+function boxIn<Holder extends { parts: Part[] }>(holder: Holder): Holder {
+  const parts = holder.parts.map((part) =>
+    part.data === null
+      ? { ...part, data: { value: null }, metadata: { ...part.metadata, data_part_compat: true } }
+      : part,
+  )
+  return { ...holder, parts }
 }
 
 function configOf(config: WebhookConfig): object {
