@@ -63,6 +63,7 @@ export function headlineOf({ agentName, caller, remote, wait }: InboxItem): stri
     case 'question':
       return `${agentName} asks ${callerNameOf(caller) ?? ''}`.trimEnd()
     case 'approval':
+      if (wait.held) return wait.question
       return wait.tool ? `${agentName} wants to use ${wait.tool}` : `${agentName} needs your approval`
     case 'credential':
       return `${agentName} needs a ${remote ? 'token' : 'key'}`

@@ -63,8 +63,6 @@ export interface PruneReport {
   runs: number
   envelopes: number
   transcripts: number
-  /** The newest of each conversation that a running Switchboard may still build on. A later prune takes them. */
-  transcriptsInUse: number
   /** A preview counts the text that would go, without files. A prune tells by how much the database shrank. */
   freedBytes: number
 }
@@ -75,10 +73,6 @@ export function counted(count: number, noun: string): string {
 
 export function prunedThings({ runs, envelopes, transcripts }: PruneReport): string {
   return `${counted(envelopes, 'envelope')} and ${counted(transcripts, 'model transcript')} of ${counted(runs, 'run')}`
-}
-
-export function transcriptsInUse({ transcriptsInUse: count }: PruneReport): string {
-  return count ? `Kept until Switchboard has been restarted and you prune again: ${counted(count, 'transcript')}.` : ''
 }
 
 /** What to know before agreeing to a restore. */

@@ -1,3 +1,4 @@
+import { PRUNED_TRANSCRIPT } from '../domain/upkeep.ts'
 import type { Files } from '../store/files.ts'
 import type { Store } from '../store/store.ts'
 
@@ -30,7 +31,7 @@ export class Transcripts {
   /** Call in a write. Requests of one `thread` are likely to resemble each other. */
   keepRequest(thread: string, request: string): number {
     const text = this.#files.fold(request)
-    const base = this.#latest.get(thread)
+    const base = this.#baseFor(thread)
     const [head, tail] = base ? commonEnds(base.text, text) : [0, 0]
     const { lastInsertRowid } = this.#store
       .sql('insert into transcripts (base_id, head, tail, middle) values (?, ?, ?, ?)')
@@ -42,6 +43,12 @@ export class Transcripts {
       if (this.#latest.size > REMEMBERED) this.#latest.delete(this.#latest.keys().next().value ?? '')
     })
     return id
+  }
+
+  #baseFor(thread: string): { id: number; text: string } | undefined {
+    const base = this.#latest.get(thread)
+    const isPruned = this.#store.sql('select 1 from transcripts where id = ? and middle = ?')
+    return base && !isPruned.get(base.id, PRUNED_TRANSCRIPT) ? base : undefined
   }
 
   keepReply(id: number, reply: string): void {

@@ -12,13 +12,15 @@ import { type Arrival, type Http, tooLarge } from './http.ts'
 import { faultIn } from './read-error.ts'
 import { Unreadable } from './read-parts.ts'
 import { readReply, type Update } from './read-reply.ts'
+import { withoutSplitSecrets } from './read-split-secrets.ts'
 import { RemoteFault } from './remote-fault.ts'
 import type { Route } from './routes.ts'
 import { type Operation, type Request, spellRequest } from './spell-request.ts'
 
 export const MAX_TASK_BYTES = 128 * 2 ** 20
-/** What an event costs to keep, however small it is. */
-const EVENT_BYTES = 200
+const MAX_TASK_EVENTS = 200_000
+/** A fast stream gives way to other runs after this long. */
+const SLICE_MS = 4
 const SUMMARY_CHARS = 200
 
 export interface LineParts {
@@ -33,7 +35,7 @@ export class Line {
   readonly #parts: LineParts
   readonly #task: TaskRecord
   readonly #credential: Credential
-  #streamedBytes = 0
+  readonly #streamed = { bytes: 0, events: 0, gaveWayAt: performance.now() }
 
   constructor(parts: LineParts, task: TaskRecord, route: Route, token: string | undefined) {
     this.route = route
@@ -52,7 +54,8 @@ export class Line {
     const requestSeq = this.#record({ kind: 'request', method }, { body, summary }, carriage)
     await this.#parts.store.committed()
 
-    for await (const raw of await this.#carry(operation, request, signal)) {
+    const arrivals = await this.#carry(operation, request, signal)
+    for await (const raw of withoutSplitSecrets(arrivals, this.#credential.secrets)) {
       // What the other side echoes of the token must not reach an artifact or a prompt either.
       const arrival = { ...raw, body: scrub(raw.body, this.#credential.secrets) }
       const { body, streamed, status, headers } = arrival
@@ -64,8 +67,7 @@ export class Line {
       } as const
       const findings = [...this.#checkEnvelope(request, arrival), ...findingsOf(read)]
       this.#record(head, { body, ...describe(read), ...(findings.length > 0 && { findings }) }, { status, headers })
-      if (streamed) this.#streamedBytes += arrival.sizeBytes + EVENT_BYTES
-      if (this.#streamedBytes > MAX_TASK_BYTES) throw tooLarge(MAX_TASK_BYTES)
+      if (streamed) await this.#count(arrival)
       if (read instanceof RemoteFault && !(streamed && read instanceof Unreadable)) throw read
       yield read
     }
@@ -75,6 +77,17 @@ export class Line {
   async ask(operation: Operation, signal: AbortSignal): Promise<Update> {
     for await (const update of this.call(operation, signal)) if (!(update instanceof Unreadable)) return update
     throw new RemoteFault('dropped', 'Its reply was empty.')
+  }
+
+  async #count({ sizeBytes }: Arrival): Promise<void> {
+    const streamed = this.#streamed
+    streamed.bytes += sizeBytes
+    if (streamed.bytes > MAX_TASK_BYTES) throw tooLarge(MAX_TASK_BYTES)
+    if (++streamed.events > MAX_TASK_EVENTS)
+      throw new RemoteFault('oversized', 'It sent over 200,000 events, the limit for one task.')
+    if (performance.now() - streamed.gaveWayAt < SLICE_MS) return
+    await this.#parts.store.committed()
+    streamed.gaveWayAt = performance.now()
   }
 
   async #carry({ name }: Operation, request: Request, signal: AbortSignal): Promise<AsyncIterable<Arrival>> {

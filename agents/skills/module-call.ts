@@ -14,8 +14,7 @@ import {
 } from './skill-protocol.ts'
 
 const MAX_OUTPUT_CHARACTERS = 32_000_000
-/** What a chunk costs to keep, however small it is. */
-const CHUNK_CHARACTERS = 200
+const MAX_CHUNKS = 200_000
 
 /** Tells of each of the user's own files as it is imported, so that an edit to any of them is noticed. */
 export function watchImports(onImport: (file: string, stamp: string) => void): void {
@@ -41,6 +40,7 @@ export class ModuleCall {
   readonly #requests = new Map<number, PromiseWithResolvers<Part[]>>()
   #lastRequest = 0
   #outputCharacters = 0
+  #chunks = 0
   #hasEnded = false
 
   constructor(work: ModuleWork, report: (report: Report) => void) {
@@ -121,7 +121,8 @@ export class ModuleCall {
   }
 
   #counted(report: Report): Report {
-    this.#outputCharacters += JSON.stringify(report).length + CHUNK_CHARACTERS
+    this.#outputCharacters += JSON.stringify(report).length
+    if (++this.#chunks > MAX_CHUNKS) throw new RangeError('it sent over 200,000 chunks. Send fewer, longer ones.')
     if (this.#outputCharacters <= MAX_OUTPUT_CHARACTERS) return report
     throw new RangeError(`its output is over ${MAX_OUTPUT_CHARACTERS / 1e6} MB. Write large results to a file.`)
   }

@@ -7,7 +7,10 @@ import { WireSearch } from './wire-search.ts'
 const WINDOW = 2000
 
 const CONDITIONS: Record<Exclude<keyof WireFilter, 'text'>, string> = {
-  edge: `exists (select 1 from tasks, json_each(senders) where tasks.id = task_id and agent = @to and value = @from)`,
+  // An imported run has no tasks to ask.
+  edge: `(exists (select 1 from tasks, json_each(senders) where tasks.id = task_id and agent = @to and value = @from)
+    or not exists (select 1 from tasks where id = task_id)
+      and (envelope ->> 'from', envelope ->> 'to') in (values (@from, @to), (@to, @from)))`,
   agent: `@agent in (envelope ->> 'from', envelope ->> 'to')`,
   taskId: 'task_id = @taskId',
   requestSeq: `coalesce(envelope ->> 'requestSeq', seq) = @requestSeq`,

@@ -7,6 +7,7 @@ import { type Payer, walletOf } from '../ledger/accounts.ts'
 import type { Ledger } from '../ledger/ledger.ts'
 import type { ActiveRun } from './active-run.ts'
 import type { NewTask, Status } from './lifecycle.ts'
+import { toldText } from './protocol-task.ts'
 import type { TaskRecord, TaskTable } from './task-table.ts'
 
 export interface Dispatcher {
@@ -156,6 +157,7 @@ export class Children {
   }
 }
 
-function outcomeOf({ state, artifacts, statusText }: TaskRecord): Outcome | undefined {
-  return hasEnded(state) ? { state, artifacts, reason: statusText ?? '' } : undefined
+function outcomeOf(task: TaskRecord): Outcome | undefined {
+  const { state, artifacts } = task
+  return hasEnded(state) ? { state, artifacts, reason: toldText(task) ?? '' } : undefined
 }

@@ -89,7 +89,7 @@ export class Driver implements Runtime {
       )
   }
 
-  #settle(run: ActiveRun, task: TaskRecord, status: Status): void {
+  #settle(run: ActiveRun, task: TaskRecord, status: Status, isLastResort = false): void {
     const activation = this.#active.get(task.taskId)
     this.#active.delete(task.taskId)
     const leaveRun = activation?.drop()
@@ -106,7 +106,10 @@ export class Driver implements Runtime {
       this.#tellParent(task)
     } catch (error) {
       // The store has told everyone; the run is recovered at the next start.
-      if (!this.store.failure.aborted) throw error
+      if (this.store.failure.aborted) return
+      if (isLastResort) throw error
+      // An ending that cannot be written costs its own task, not the process with all other runs.
+      this.#settle(run, this.tasks.get(task.taskId), statusFor(error), true)
     } finally {
       leaveRun?.()
     }

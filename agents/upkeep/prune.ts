@@ -15,8 +15,6 @@ const isDue = (runId: string) => `(
 export interface PruneOptions {
   before: number
   dryRun: boolean
-  /** A process that has run since then may store its next request as a difference from a transcript of its own. */
-  rememberedSince: number
 }
 
 interface Entry {
@@ -41,7 +39,7 @@ export class Prune {
   readonly #store: Store
   readonly #options: PruneOptions
   readonly #runs = new Set<string>()
-  readonly #counts = { envelopes: 0, transcripts: 0, transcriptsInUse: 0, freedBytes: 0 }
+  readonly #counts = { envelopes: 0, transcripts: 0, freedBytes: 0 }
 
   constructor(store: Store, options: PruneOptions) {
     this.#store = store
@@ -102,18 +100,16 @@ export class Prune {
 
   #calls({ after, upTo, isLate }: Slice): number | undefined {
     const calls = this.#store
-      .sql<{ entryId: number; id: number; runId: string; sizeBytes: number; inUse: number }>(
+      .sql<{ entryId: number; id: number; runId: string; sizeBytes: number }>(
         `select entries.id as entryId, t.id, run_id as runId,
-           octet_length(middle) + coalesce(octet_length(reply), 0) as sizeBytes,
-           at >= @rememberedSince and not exists (select 1 from transcripts where base_id = t.id) as inUse
+           octet_length(middle) + coalesce(octet_length(reply), 0) as sizeBytes
          from entries cross join transcripts t on t.id = transcript_id
          where entries.id > @after and entries.id <= @upTo and kind = 'receipt' and ${isDue('entries.run_id')}
            and (octet_length(middle) != ${PRUNED_TRANSCRIPT.length} or middle != '${PRUNED_TRANSCRIPT}') order by 1`,
       )
-      .all({ after, upTo, before: this.#options.before, rememberedSince: this.#options.rememberedSince })
-    for (const { entryId, id, runId, sizeBytes, inUse } of calls) {
-      this.#counts[inUse ? 'transcriptsInUse' : 'transcripts'] += 1
-      if (inUse) continue
+      .all({ after, upTo, before: this.#options.before })
+    for (const { entryId, id, runId, sizeBytes } of calls) {
+      this.#counts.transcripts += 1
       this.#counts.freedBytes += sizeBytes
       this.#touch(runId)
       if (this.#options.dryRun) continue

@@ -1,10 +1,8 @@
-import { existsSync, readdirSync, statSync } from 'node:fs'
-import { basename, join, resolve } from 'node:path'
+import { join, resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Refusal } from '../domain/refusal.ts'
 import type { BackupReport, Progress, PruneReport, RestorePlan } from '../domain/upkeep.ts'
 import { isBusy } from '../store/open-database.ts'
-import type { ProcessLock } from '../store/process-lock.ts'
 import type { Store } from '../store/store.ts'
 import { backUp } from './backup.ts'
 import { DATABASE, filesUnder } from './data-folder.ts'
@@ -13,11 +11,8 @@ import { inUse, restore } from './restore.ts'
 import { planRestore } from './restore-plan.ts'
 import type { Tell } from './slices.ts'
 
-const NEW_LOCK_MS = 10_000
-
 interface Parts {
   store: Store
-  lock: ProcessLock
   dataDir: string
 }
 
@@ -49,9 +44,7 @@ export class Upkeep {
 
   /** Of the runs that ended before this moment. */
   prune(before: number, dryRun = false): Promise<PruneReport> {
-    return this.#job((tell) =>
-      new Prune(this.#parts.store, { before, dryRun, rememberedSince: this.#oldestWorkerStart() }).run(tell),
-    )
+    return this.#job((tell) => new Prune(this.#parts.store, { before, dryRun }).run(tell))
   }
 
   planRestore(file: string): Promise<RestorePlan> {
@@ -111,16 +104,5 @@ export class Upkeep {
       pragma('schema_version')
       pragma(`busy_timeout = ${patienceMs}`)
     }
-  }
-
-  /** A process's id is a version 7 UUID, which starts with the time at which it was made. */
-  #oldestWorkerStart(): number {
-    const dir = join(this.#parts.dataDir, 'locks')
-    const locks = existsSync(dir) ? readdirSync(dir).filter((name) => /^[\da-f-]{36}\.lock$/.test(name)) : []
-    // To probe a lock that is just about to be taken would remove it.
-    const isNew = (id: string) =>
-      Date.now() - (statSync(join(dir, `${id}.lock`), { throwIfNoEntry: false })?.mtimeMs ?? 0) < NEW_LOCK_MS
-    const alive = locks.map((name) => basename(name, '.lock')).filter((id) => isNew(id) || this.#parts.lock.isAlive(id))
-    return Math.min(Date.now(), ...alive.map((id) => Number.parseInt(id.replace('-', '').slice(0, 12), 16)))
   }
 }

@@ -1,14 +1,7 @@
 import { resolve } from 'node:path'
 import { exactUsd } from '../../agents/domain/money.ts'
 import { Refusal } from '../../agents/domain/refusal.ts'
-import {
-  counted,
-  formatBytes,
-  type Progress,
-  prunedThings,
-  restoreWarnings,
-  transcriptsInUse,
-} from '../../agents/domain/upkeep.ts'
+import { counted, formatBytes, type Progress, prunedThings, restoreWarnings } from '../../agents/domain/upkeep.ts'
 import { refuseIfInUse, restore } from '../../agents/upkeep/restore.ts'
 import { planRestore } from '../../agents/upkeep/restore-plan.ts'
 import { defaultDataDir } from '../open-workbench.ts'
@@ -68,7 +61,6 @@ export function pruneCommand(options: CommonOptions & { before?: number; olderTh
     if (options.json) return printJson({ before: new Date(before), dryRun, ...report })
     const [things, size] = [prunedThings(report), formatBytes(report.freedBytes)]
     print(dryRun ? `Would prune ${things}: about ${size}.` : `Pruned ${things}. The database shrank by ${size}.`)
-    if (report.transcriptsInUse > 0) print(transcriptsInUse(report))
   })
 }
 

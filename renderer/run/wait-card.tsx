@@ -1,5 +1,5 @@
 import type { MouseEvent, ReactNode } from 'react'
-import { headlineOf, type InboxItem, needs } from '../../agents/domain/inbox.ts'
+import { headlineOf, type InboxItem } from '../../agents/domain/inbox.ts'
 import { selectTask, useSelection } from '../shell/selection.ts'
 import { Notice } from './notice.tsx'
 import { useRun } from './run-store.ts'
@@ -21,7 +21,7 @@ export function ignoreRepeatClick(event: MouseEvent): void {
 }
 
 export function WaitCard({ item, failure, onSubmit, children }: WaitCardProps) {
-  const title = needs(item, 'approval') && item.wait.held ? item.wait.question : headlineOf(item)
+  const title = headlineOf(item)
   const onShow = useRun(({ run }) => run?.runId === item.runId)
   const selected = useSelection(({ taskId }) => taskId === item.taskId)
   return (

@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import { formatBytes, type PruneReport, prunedThings, transcriptsInUse } from '../../agents/domain/upkeep.ts'
+import { formatBytes, type PruneReport, prunedThings } from '../../agents/domain/upkeep.ts'
 import { api } from '../api.ts'
 import type { useAction } from '../run/use-action.ts'
 import { Button } from '../ui/button.tsx'
@@ -39,7 +39,7 @@ export function PruneSection({ act, busy }: Pick<ReturnType<typeof useAction>, '
       </div>
       {outcome && (
         <div className={styles.result} role="status">
-          {describe(outcome)} {transcriptsInUse(outcome.report)}
+          {describe(outcome)}
           {isOffered && (
             <Button variant="danger" disabled={busy} onClick={() => prune(outcome.before, false)}>
               Prune for good

@@ -7,7 +7,7 @@ import { hideAddresses } from '../../agents/tasks/hide-addresses.ts'
 import { statusWhileWaiting } from '../../agents/tasks/protocol-task.ts'
 import { host, message } from '../a2a-server/host.ts'
 import { chunk, listen, opened, startPeer, status, task } from '../remote/peer.ts'
-import { openDesk } from '../support/desk.ts'
+import { asks, openDesk } from '../support/desk.ts'
 
 const KEY = 'sk-live-0123456789abcdef'
 
@@ -31,6 +31,24 @@ test('a key that a model echoes, in pieces or in a tool call, is stored nowhere'
   })
   expect((await desk.run()).text).toBe('Your key is [removed], as always')
   expect(everythingIn(desk)).not.toContain(KEY.slice(9))
+})
+
+test('a token that a remote agent echoes in pieces is stored nowhere', async () => {
+  const pieces = [chunk(`It is ${KEY.slice(0, 9)}`), chunk(KEY.slice(9))]
+  const peer = await startPeer({
+    SendStreamingMessage: ({ send }) => void send(opened, ...pieces, status('COMPLETED')),
+  })
+  const desk = await openDesk({ agents: { far: { url: peer.url, tokenEnv: 'K' } }, env: { K: KEY } })
+  expect((await desk.run()).text).toBe('It is [removed]')
+  expect(everythingIn(desk)).not.toContain(KEY.slice(9))
+})
+
+test("a manager cannot repeat to an outside caller the address in its delegate's failure", async () => {
+  const gone = await listen(() => {})
+  gone.close()
+  const agents = { boss: { connections: [{ to: 'far' }] }, far: { url: gone.url } }
+  const desk = await host({ agents, scripts: { boss: asks('far') } })
+  expect(JSON.stringify(await desk.rpc('SendMessage', { message: message('Go') }))).toContain('Cannot reach [address]')
 })
 
 test('a word that only stands in for a key stays in the answer', () => {

@@ -62,11 +62,11 @@ test('a conversation goes on after pruning, and its later receipts keep their ex
   expect(await upkeep.prune(before)).toMatchObject({ transcripts: 1 })
   expect(requestOf(1)).toEqual(second)
 
-  expect(await upkeep.prune(SOON)).toMatchObject({ transcripts: 0, transcriptsInUse: 1 })
+  expect(await upkeep.prune(SOON)).toMatchObject({ transcripts: 1 })
   await desk.run('Third', { contextId })
   expect(JSON.stringify(requestOf(2))).toMatch(/word1499.*First.*Second.*Third/)
   await desk.restart()
-  expect(await desk.workbench.upkeep.prune(SOON)).toMatchObject({ transcripts: 2, transcriptsInUse: 0 })
+  expect(await desk.workbench.upkeep.prune(SOON)).toMatchObject({ transcripts: 1 })
 })
 
 test('a file goes only if nothing but pruned envelopes used it', async () => {
