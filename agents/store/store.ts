@@ -45,10 +45,10 @@ export class Store {
     return () => this.#failureListeners.delete(listener)
   }
 
-  /** For timers and listeners, which have nobody to throw to. A failure of the store has been told to all who listen. */
+  /** For timers and listeners, which may outlast the store and have nobody to throw to. A failure has been told of. */
   unlessFailed(action: () => void): void {
     try {
-      if (!this.failure.aborted) action()
+      if (this.#db.open && !this.failure.aborted) action()
     } catch (error) {
       if (!this.failure.aborted) throw error
     }

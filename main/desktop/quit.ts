@@ -32,6 +32,8 @@ export function quitWithWindow(window: BrowserWindow, workbench: Workbench, serv
 
   app.once('will-quit', async (event) => {
     event.preventDefault()
+    // Electron would show a dialog, and with the window gone that keeps the program from ever ending.
+    process.on('uncaughtException', console.error)
     try {
       await serving.close()
       await workbench.close()
