@@ -1,4 +1,4 @@
-// node bench/soak.ts [TASKS] [PAUSED]. Each case has a process of its own, whose memory is read after a collection.
+// node bench/soak.ts [TASKS] [PAUSED] [engine|serve]. Each case has a process of its own, whose memory is read after a collection.
 import { fork } from 'node:child_process'
 import { once } from 'node:events'
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
@@ -8,6 +8,7 @@ import { startModelServer } from '../tests/support/model-server.ts'
 
 const TASKS = Number(process.argv[2] ?? 100_000)
 const PAUSED = Number(process.argv[3] ?? 10_000)
+const HOSTS = process.argv[4] ? [process.argv[4]] : ['engine', 'serve']
 const SAMPLES = 10
 const AT_ONCE = 32
 const WARM_UP_RUNS = 2000
@@ -38,7 +39,7 @@ const team = {
 
 type Memory = { heapMb: number; rssMb: number }
 
-async function openHost(how: 'engine' | 'serve') {
+async function openHost(how: string) {
   const dir = mkdtempSync(join(tmpdir(), 'switchboard-soak-'))
   writeFileSync(join(dir, 'team.json'), JSON.stringify(team))
   const child = fork(join(import.meta.dirname, 'soak-host.ts'), [how, dir], {
@@ -83,7 +84,7 @@ async function openHost(how: 'engine' | 'serve') {
 }
 
 console.log(`${cpus()[0]?.model}, ${cpus().length} cores, Node ${process.version}`)
-for (const how of ['engine', 'serve'] as const) {
+for (const how of HOSTS) {
   const host = await openHost(how)
   const runs = Math.ceil(TASKS / SAMPLES / TASKS_PER_RUN)
   const samples: Record<string, Memory> = {}

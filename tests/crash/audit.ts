@@ -52,6 +52,9 @@ export function auditFinish(world, round) {
       expect(world.charges(job), 'calls of the tool').toBeLessThanOrEqual(1 + asked('was cut off', id))
       expect(world.remoteSends(job), 'remote jobs').toBeLessThanOrEqual(1 + asked('Send it again?', id))
     }
+    const lost = `step_key glob 'remote/*/lost' and seq > (select seq from journal as ids
+                  where ids.task_id = journal.task_id and ids.step_key = 'remote/ids')`
+    expect(count('journal', lost), 'remote jobs given up although their id was known').toBe(0)
     return {
       runs: runs.length,
       interruptions: count('journal', `fact ->> 'state' = 'interrupted'`),

@@ -118,7 +118,7 @@ function startFar(dawdle) {
       tasks.set(task.id, task)
       await dawdle(30)
       send({ task })
-      await dawdle(120)
+      await dawdle(600)
       const artifact = { artifactId: 'a', parts: [{ text: `checked ${jobIn(JSON.stringify(params))}` }] }
       const status = { state: 'TASK_STATE_COMPLETED' }
       Object.assign(task, { status, artifacts: [artifact] })
