@@ -17,7 +17,7 @@ import type { Journal } from './store/journal.ts'
 import type { SettingsTable } from './store/settings.ts'
 import type { Store } from './store/store.ts'
 import type { Exchange } from './tasks/exchange.ts'
-import type { RunQuery, RunTable } from './tasks/run-table.ts'
+import type { RunQuery, RunRecord, RunTable } from './tasks/run-table.ts'
 import type { TaskTable } from './tasks/task-table.ts'
 import type { TeamVersions } from './teams/team-versions.ts'
 import { resolveModel } from './work/work.ts'
@@ -107,12 +107,12 @@ export class Runs {
   }
 
   async stop(runId: string): Promise<void> {
-    this.#parts.exchange.cancel(this.#parts.runs.get(runId).rootTaskId)
+    this.#parts.exchange.cancel(this.#own(runId).rootTaskId)
     await this.#parts.store.committed()
   }
 
   async resume(runId: string, capNano?: number): Promise<void> {
-    this.#parts.exchange.resume(runId, capNano)
+    this.#parts.exchange.resume(this.#own(runId).runId, capNano)
     await this.#parts.store.committed()
   }
 
@@ -128,8 +128,7 @@ export class Runs {
 
   /** For a run that is to be carried on in some way, which an imported one cannot be. */
   ownView(runId: string): RunView {
-    if (this.#parts.runs.get(runId).importedAt === null) return this.view(runId)
-    throw new Refusal('bad-input', `Run ${runId} came in a file from another Switchboard, and can only be looked at.`)
+    return this.view(this.#own(runId).runId)
   }
 
   events(runId: string, afterSeq = 0): Iterable<JournalEvent> {
@@ -154,6 +153,12 @@ export class Runs {
     const team = teamSchema.parse({ switchboard: 1, name: 'Model test', models: { tested: model }, agents, limits })
     const prompt = 'This is a test of the connection. Reply with the one word: ready'
     return this.settled(await this.start({ id: 'model-test', path: '', team }, { prompt }))
+  }
+
+  #own(runId: string): RunRecord {
+    const run = this.#parts.runs.get(runId)
+    if (run.importedAt === null) return run
+    throw new Refusal('bad-input', `Run ${runId} came in a file from another Switchboard, and can only be looked at.`)
   }
 
   /** Refuses before anything is spent where an agent that only a model can drive has none. */

@@ -118,7 +118,7 @@ export class Exchange {
     const check = () => runs.get(runId).owner === null && resolve()
     const unsubscribe = journal.subscribe(runId, ({ fact }) => fact.type === 'run-state' && check())
     // While another process does the work, nothing else keeps this one alive.
-    const keepAlive = setInterval(check, 60_000)
+    const keepAlive = setInterval(() => store.unlessFailed(check), 60_000)
     const stopWatching = store.onFailure(() => reject(store.failure.reason))
     try {
       store.failure.throwIfAborted()

@@ -176,7 +176,7 @@ export class TeamLibrary {
     const watcher = watch(dirname(real), { persistent: false }, (_, name) => {
       if (name && name !== basename(real)) return
       clearTimeout(timer)
-      timer = setTimeout(look, 60)
+      timer = setTimeout(() => this.#store.unlessFailed(look), 60)
     }).on('error', () => watcher.close())
     return () => {
       clearTimeout(timer)

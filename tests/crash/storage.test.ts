@@ -82,14 +82,14 @@ test.runIf(process.platform === 'linux')(
     const url = await server.url()
     for (const text of ['Go', 'Again']) {
       const response = await post(url, 'manager', 'SendMessage', messageWith(text))
-      expect([response.status >= 500, (await response.json()).error.message]).toEqual([
-        true,
-        expect.stringContaining('owner'),
+      expect([response.status, (await response.json()).error.message]).toEqual([
+        503,
+        expect.stringContaining('Try again later'),
       ])
     }
     server.child.kill('SIGTERM')
     expect(await server.ended).toMatchObject({ status: 1 })
-    expect(server.told.slice(0, 1)).toEqual(stopped)
+    expect(server.told).toEqual(stopped)
     expect(desk.server.requests).toHaveLength(4)
 
     words = 'Short'

@@ -14,6 +14,11 @@ import { Refusal } from '../../../agents/domain/refusal.ts'
 /** JSON-RPC's code for a server's own errors. A2A has none for a caller that is turned away. */
 const SERVER_ERROR = -32000
 
+/** The cause names a file on this machine, and is for the owner alone. */
+const STOPPED =
+  'This server cannot use its database, and has stopped all work. Tasks that it had accepted go on once its owner ' +
+  'has mended that. Try again later.'
+
 const STATUS_NAMES = {
   400: 'INVALID_ARGUMENT',
   401: 'UNAUTHENTICATED',
@@ -25,6 +30,7 @@ const STATUS_NAMES = {
   415: 'INVALID_ARGUMENT',
   429: 'RESOURCE_EXHAUSTED',
   500: 'INTERNAL',
+  503: 'UNAVAILABLE',
 } as const
 
 /** A refusal below the level of A2A's own errors: of the caller, the address or the envelope. */
@@ -58,6 +64,7 @@ export function faultOf(error: unknown, operation?: string): Fault {
     const { code, message } = error
     if (code === 'unauthenticated') return new HttpFault(401, message)
     if (code === 'forbidden') return new HttpFault(403, message)
+    if (code === 'storage') return new HttpFault(503, STOPPED)
     if (code === 'too-many') return new HttpFault(429, message)
     if (code === 'not-found') return operation ? new TaskNotFoundError(message) : new HttpFault(404, message)
     if (code === 'already-ended' && operation === 'CancelTask') return new TaskNotCancelableError(message)
