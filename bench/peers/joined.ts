@@ -1,0 +1,5 @@
+export async function joined(pieces, textOf = (piece) => piece) {
+  let text = ''
+  for await (const piece of pieces) text += textOf(piece)
+  return text
+}
