@@ -1,3 +1,4 @@
+import { BatchLists } from './batch-lists.ts'
 import { addClaim, addSpend, NO_SPEND } from './cost.ts'
 import type { EnvelopeHead, Facts, JournalEvent } from './events.ts'
 import { type AgentActivity, type EdgeTraffic, edgeKey, type RunView, type Span, type TaskView } from './run-view.ts'
@@ -32,20 +33,21 @@ export const EMPTY_RUN: RunView = {
  */
 export function reduceRun(before: RunView, events: Iterable<JournalEvent>): RunView {
   const run = { ...before, tasks: { ...before.tasks }, agents: { ...before.agents }, edges: { ...before.edges } }
+  const lists = new BatchLists()
   for (const event of events) {
     if (event.seq <= run.cursor) continue
     run.cursor = event.seq
-    applyToRun(run, event)
+    applyToRun(run, lists, event)
     if (event.fact.type !== 'cost' && event.fact.type !== 'fee') run.activeAt = event.at
     const task = run.tasks[event.taskId]
     if (!task) continue
-    applyToTask(run, task, event)
+    applyToTask(run, lists, task, event)
     if (event.envelope) countTraffic(run, task, event.envelope)
   }
   return run
 }
 
-function applyToRun(run: RunView, { fact, at, runId, taskId }: JournalEvent): void {
+function applyToRun(run: RunView, lists: BatchLists, { fact, at, runId, taskId }: JournalEvent): void {
   switch (fact.type) {
     case 'run-started': {
       const { type: _, ...start } = fact
@@ -59,10 +61,10 @@ function applyToRun(run: RunView, { fact, at, runId, taskId }: JournalEvent): vo
         run.halts = [...run.halts, { from: fact.state === 'interrupted' ? run.activeAt : at, state: fact.state }]
       return
     case 'task-opened':
-      openTask(run, taskId, at, fact)
+      openTask(run, lists, taskId, at, fact)
       return
     case 'note':
-      run.notes = [...run.notes, { taskId, text: fact.text }]
+      run.notes = lists.plus(run.notes, { taskId, text: fact.text })
       return
     case 'fee':
       changeAgent(run, fact.payer, (agent) => ({ feesPaidNano: agent.feesPaidNano + fact.amountNano }))
@@ -70,7 +72,7 @@ function applyToRun(run: RunView, { fact, at, runId, taskId }: JournalEvent): vo
   }
 }
 
-function openTask(run: RunView, id: string, at: number, fact: Facts['task-opened']): void {
+function openTask(run: RunView, lists: BatchLists, id: string, at: number, fact: Facts['task-opened']): void {
   const { agent, parentId, senders, via, request, files, reused } = fact
   const blank = { children: [], artifacts: [], draft: '', steps: [], answers: [], own: NO_SPEND, total: NO_SPEND }
   run.tasks[id] = {
@@ -88,13 +90,13 @@ function openTask(run: RunView, id: string, at: number, fact: Facts['task-opened
     ...blank,
   }
   const parent = parentOf(run, parentId)
-  if (parent) changeTask(run, parent, { children: [...parent.children, id] })
+  if (parent) changeTask(run, parent, { children: lists.plus(parent.children, id) })
   const known = run.agents[agent] ?? { openTaskIds: [], tasks: 0, spend: NO_SPEND, feesPaidNano: 0, feesEarnedNano: 0 }
-  const openTaskIds = [...known.openTaskIds, id]
+  const openTaskIds = lists.plus(known.openTaskIds, id)
   run.agents[agent] = { ...known, openTaskIds, latestTaskId: id, tasks: known.tasks + 1, words: '' }
 }
 
-function applyToTask(run: RunView, task: TaskView, { fact, at, seq }: JournalEvent): void {
+function applyToTask(run: RunView, lists: BatchLists, task: TaskView, { fact, at, seq }: JournalEvent): void {
   switch (fact.type) {
     case 'task-state': {
       const ended = hasEnded(fact.state)
@@ -108,25 +110,24 @@ function applyToTask(run: RunView, task: TaskView, { fact, at, seq }: JournalEve
       })
       changeAgent(run, task.agent, ({ openTaskIds }) => ({
         latestTaskId: task.id,
-        openTaskIds: ended ? openTaskIds.filter((id) => id !== task.id) : openTaskIds,
+        openTaskIds: ended ? lists.minus(openTaskIds, task.id) : openTaskIds,
       }))
       markEdges(run, task, fact.state)
       return
     }
     case 'chunk': {
       const { artifactId, name, text, data } = fact
-      const index = task.artifacts.findLastIndex((artifact) => artifact.artifactId === artifactId)
-      const kept = fact.append ? task.artifacts[index] : undefined
-      const artifact = {
-        artifactId,
-        name: name ?? kept?.name,
-        text: (kept?.text ?? '') + text,
-        data: data ?? kept?.data,
-        files: fact.files ? [...(kept?.files ?? []), ...fact.files] : kept?.files,
-      }
-      changeTask(run, task, {
-        artifacts: index < 0 ? [...task.artifacts, artifact] : task.artifacts.with(index, artifact),
+      const artifacts = lists.withArtifact(task.artifacts, artifactId, (old) => {
+        const kept = fact.append ? old : undefined
+        return {
+          artifactId,
+          name: name ?? kept?.name,
+          text: (kept?.text ?? '') + text,
+          data: data ?? kept?.data,
+          files: fact.files ? [...(kept?.files ?? []), ...fact.files] : kept?.files,
+        }
       })
+      changeTask(run, task, { artifacts })
       speak(run, task, fact)
       return
     }
@@ -136,13 +137,13 @@ function applyToTask(run: RunView, task: TaskView, { fact, at, seq }: JournalEve
       return
     case 'step':
       if (fact.kind !== 'answer' && fact.kind !== 'mark')
-        changeTask(run, task, { steps: [...task.steps, { ...fact, seq, endedAt: at }] })
+        changeTask(run, task, { steps: lists.plus(task.steps, { ...fact, seq, endedAt: at }) })
       return
     case 'edited':
       changeTask(run, task, { request: fact.request })
       return
     case 'answered':
-      changeTask(run, task, { answers: [...task.answers, fact], wait: undefined })
+      changeTask(run, task, { answers: lists.plus(task.answers, fact), wait: undefined })
       return
     case 'claim':
       changeTask(run, task, { claims: addClaim(undefined, fact.spend) })
