@@ -22,6 +22,7 @@ import { type Keychain, Secrets } from './store/secrets.ts'
 import { SettingsTable } from './store/settings.ts'
 import { Store } from './store/store.ts'
 import { Wire } from './store/wire.ts'
+import { WireIndex } from './store/wire-index.ts'
 import { Exchange } from './tasks/exchange.ts'
 import { Lifecycle } from './tasks/lifecycle.ts'
 import { RunTable } from './tasks/run-table.ts'
@@ -40,6 +41,8 @@ export interface WorkbenchOptions {
   skillProcess: ConstructorParameters<typeof SkillRunner>[0]
   /** How to start the process of the built-in model. */
   modelProcess?: WorkbenchOptions['skillProcess']
+  /** How to start the process that indexes the wire. */
+  indexProcess?: WorkbenchOptions['skillProcess']
   env: NodeJS.ProcessEnv
   keychain?: Keychain
   /** The clock that decides which day and month spending falls in. */
@@ -69,6 +72,7 @@ export class Workbench {
   readonly inbox: Inbox
   readonly traces: Traces
   readonly wire: Wire
+  readonly wireIndex: WireIndex
   readonly runFiles: RunFiles
   readonly upkeep: Upkeep
   readonly #exchange: Exchange
@@ -76,7 +80,16 @@ export class Workbench {
   readonly #lock: ProcessLock
   #closing: Promise<void> | undefined
 
-  constructor({ dataDir, examplesDir, skillProcess, modelProcess, env, keychain, now = Date.now }: WorkbenchOptions) {
+  constructor({
+    dataDir,
+    examplesDir,
+    skillProcess,
+    modelProcess,
+    indexProcess,
+    env,
+    keychain,
+    now = Date.now,
+  }: WorkbenchOptions) {
     const store = new Store(join(dataDir, 'switchboard.db'))
     const journal = new Journal(store)
     const settings = new SettingsTable(store)
@@ -123,9 +136,10 @@ export class Workbench {
     this.builtin = builtin
     this.inbox = new Inbox(parts)
     this.traces = new Traces({ ...parts, secrets, env })
-    this.wire = new Wire(store)
+    this.wireIndex = new WireIndex(store, dataDir, indexProcess)
+    this.wire = new Wire(store, this.wireIndex)
     this.runFiles = new RunFiles({ ...parts, secrets, env })
-    this.upkeep = new Upkeep({ ...parts, dataDir })
+    this.upkeep = new Upkeep({ ...parts, dataDir, wireIndex: this.wireIndex })
     this.#exchange = exchange
     this.#skills = skills
     this.#lock = lock
@@ -147,7 +161,7 @@ export class Workbench {
     // Work is dropped at once, so it is left interrupted and does not fail with its pages.
     await Promise.all([this.#exchange.close(), this.pages.close()])
     await this.traces.close()
-    await Promise.all([this.remotes.close(), this.tools.close(), this.builtin.close()])
+    await Promise.all([this.remotes.close(), this.tools.close(), this.builtin.close(), this.wireIndex.stop()])
     this.#skills.close()
     await this.models.close()
     this.journal.close()

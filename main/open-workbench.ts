@@ -2,7 +2,7 @@ import { resolve } from 'node:path'
 import envPaths from 'env-paths'
 import type { Keychain } from '../agents/store/secrets.ts'
 import { Workbench } from '../agents/workbench.ts'
-import { EXAMPLES_DIR, MODEL_PROCESS, SKILL_PROCESS } from './paths.ts'
+import { EXAMPLES_DIR, INDEX_PROCESS, MODEL_PROCESS, SKILL_PROCESS } from './paths.ts'
 
 const asNode = (entry: string) => ({ command: process.execPath, args: [entry], env: { ELECTRON_RUN_AS_NODE: '1' } })
 
@@ -16,6 +16,7 @@ export function openWorkbench({ dataDir, keychain }: { dataDir?: string; keychai
     examplesDir: EXAMPLES_DIR,
     skillProcess: asNode(SKILL_PROCESS),
     modelProcess: asNode(MODEL_PROCESS),
+    indexProcess: asNode(INDEX_PROCESS),
     env: process.env,
     keychain,
   })

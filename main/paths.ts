@@ -22,3 +22,4 @@ function processEntry(folder: string, name: string): string {
 
 export const SKILL_PROCESS = processEntry('skills', 'skill-process')
 export const MODEL_PROCESS = processEntry('builtin', 'model-process')
+export const INDEX_PROCESS = processEntry('store', 'wire-index-process')

@@ -48,6 +48,9 @@ export function toRow(entry: WireEntry, summary = summarize(entry)): EnvelopeRow
   return { seq, at, runId, taskId, sizeBytes, state, trouble, summary: summary.slice(0, SUMMARY_CHARS), ...head }
 }
 
+/** The `seq` of the request that an envelope is or answers. */
+export const streamOf = ({ seq, head }: WireEntry) => head.requestSeq ?? seq
+
 /** The text that a chunk carries, in any dialect. */
 export function chunkText({ fact, body }: WireEntry): string {
   if (fact.type === 'chunk') return fact.text

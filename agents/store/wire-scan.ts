@@ -1,7 +1,9 @@
 import type { WireFilter, WirePage, WireQuery } from '../domain/wire.ts'
 import type { Store } from './store.ts'
-import { entryColumns, type StoredEntry, TROUBLE, toEntry, type WireEntry } from './wire-entry.ts'
+import { entryColumns, type StoredEntry, streamOf, TROUBLE, toEntry, type WireEntry } from './wire-entry.ts'
+import type { IndexReader } from './wire-index-reader.ts'
 import { WireSearch } from './wire-search.ts'
+import { matchOf } from './wire-terms.ts'
 
 /** Journal entries that one statement may look at, which bounds its time however few of them match. */
 const WINDOW = 2000
@@ -22,6 +24,8 @@ const CONDITIONS: Record<Exclude<keyof WireFilter, 'text'>, string> = {
 interface Reader {
   withBodies?: boolean
   budgetMs: number
+  /** Spares a backward scan the envelopes that cannot be wanted. */
+  index?: IndexReader
   /** Gets each match, with the text around it in a search. Returns whether it has room for more. */
   take(entry: WireEntry, excerpt?: string): boolean
 }
@@ -38,11 +42,12 @@ export function scanWire(store: Store, query: WireQuery, reader: Reader): Omit<W
   const conditions = Object.entries(CONDITIONS).flatMap(([name, sql]) => (filter[name as keyof WireFilter] ? sql : []))
   const inScope =
     'runId' in scope ? 'run_id = @runId' : 'exists (select 1 from runs where id = run_id and team_id = @teamId)'
-  const matches = store.sql<StoredEntry>(
-    `select ${entryColumns(Boolean(reader.withBodies || search))} from journal
-     where ${[inScope, 'envelope is not null', ...conditions].join(' and ')} and seq ${beyond} @seq and seq ${within} @stop
-     order by seq ${order}`,
-  )
+  const index = backward ? reader.index : undefined
+  const where = [inScope, 'envelope is not null', ...conditions].join(' and ')
+  const select = `select ${entryColumns(Boolean(reader.withBodies || search))} from journal`
+  const inWindow = `${select} where ${where} and seq ${beyond} @seq and seq ${within} @stop order by seq ${order}`
+  const inShortlist = `${select} not indexed where ${where}
+    and seq in (select value from json_each(@seqs) where value >= @stop) order by seq desc`
   const windowEnd = store.sql<{ seq: number }>(
     `select seq from journal where ${'runId' in scope ? inScope : 'true'} and seq ${beyond} @seq
      order by seq ${order} limit 1 offset ${WINDOW}`,
@@ -52,11 +57,16 @@ export function scanWire(store: Store, query: WireQuery, reader: Reader): Omit<W
   const stopHere = (done: boolean) => ({ cursor: { seq, seams: search && Object.fromEntries(search.seams) }, done })
   while (backward ? seq > end : seq < end) {
     if (performance.now() > deadline) return stopHere(false)
-    const reach = windowEnd.get({ ...scope, seq })?.seq ?? end
-    const stop = backward ? reach : Math.min(reach, end)
-    for (const stored of matches.iterate({ ...scope, ...filter, ...filter.edge, seq, stop })) {
+    const indexEnd = index ? index.upTo + 1 : 0
+    const shortlist = seq <= indexEnd ? index?.shortlist(matchOf(query), seq, search?.seams.keys() ?? []) : undefined
+    const reach = () => windowEnd.get({ ...scope, seq })?.seq ?? end
+    const stop = shortlist?.stop ?? (backward ? Math.max(reach(), indexEnd) : Math.min(reach(), end))
+    const values = { ...scope, ...filter, ...filter.edge, seq, stop, seqs: JSON.stringify(shortlist?.seqs) }
+    for (const stored of store.sql<StoredEntry>(shortlist ? inShortlist : inWindow).iterate(values)) {
       const entry = toEntry(stored)
       const excerpt = search?.find(entry)
+      // Text must not be joined across chunks that are skipped.
+      if (shortlist && !shortlist.goesOn(streamOf(entry), entry.seq)) search?.seams.delete(String(streamOf(entry)))
       const hasRoom = (search && excerpt === undefined) || reader.take(entry, excerpt)
       seq = entry.seq
       if (!hasRoom || performance.now() > deadline) return stopHere(false)

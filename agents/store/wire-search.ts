@@ -1,8 +1,13 @@
 import { isChunk, literalPattern } from '../domain/wire.ts'
-import { chunkText, type WireEntry } from './wire-entry.ts'
+import { chunkText, streamOf, type WireEntry } from './wire-entry.ts'
 
 const BEFORE_CHARS = 9
 const AFTER_CHARS = 120
+
+/** As typed; as it is spelt inside a JSON string; and as copied from indented JSON. */
+export const spellingsOf = (text: string) => [
+  ...new Set([text, JSON.stringify(text).slice(1, -1), text.replaceAll('": ', '":')]),
+]
 
 /** Looks for a text in envelopes that are given to it in order, forward or backward. */
 export class WireSearch {
@@ -14,10 +19,8 @@ export class WireSearch {
   readonly #backward: boolean
 
   constructor(text: string, backward: boolean, seams: Record<string, string> = {}) {
-    // As typed; as it is spelt inside a JSON string; and as copied from indented JSON.
-    const spellings = new Set([text, JSON.stringify(text).slice(1, -1), text.replaceAll('": ', '":')])
     this.#inText = new RegExp(literalPattern(text), 'iu')
-    this.#inJson = new RegExp([...spellings].map(literalPattern).join('|'), 'iu')
+    this.#inJson = new RegExp(spellingsOf(text).map(literalPattern).join('|'), 'iu')
     this.#seamChars = text.length - 1
     this.#backward = backward
     this.seams = new Map(Object.entries(seams))
@@ -29,7 +32,7 @@ export class WireSearch {
   }
 
   #findStreamed(entry: WireEntry): string | undefined {
-    const stream = String(entry.head.requestSeq)
+    const stream = String(streamOf(entry))
     if (!isChunk(entry.head)) {
       this.seams.delete(stream)
       return undefined

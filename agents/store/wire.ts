@@ -12,6 +12,9 @@ import {
 import { Files } from './files.ts'
 import type { Store } from './store.ts'
 import { chunkText, entryColumns, type StoredEntry, toEntry, toRow, type WireEntry } from './wire-entry.ts'
+import type { WireIndex } from './wire-index.ts'
+import type { IndexReader, ReplySeqs } from './wire-index-reader.ts'
+import { Replies } from './wire-replies.ts'
 import { newestSeq, scanWire } from './wire-scan.ts'
 
 /** How long one page may keep the process from its other work. */
@@ -22,8 +25,12 @@ const PAGE_CHARS = 2 ** 20
 export class Wire {
   readonly #store: Store
   readonly #files: Files
+  readonly #replies: Replies
+  readonly #index: WireIndex | undefined
 
-  constructor(store: Store) {
+  constructor(store: Store, index?: WireIndex) {
+    this.#index = index
+    this.#replies = new Replies(store)
     this.#store = store
     this.#files = new Files(store)
   }
@@ -38,21 +45,24 @@ export class Wire {
 
   /** At most `limit` rows, oldest first in either direction. Chunks are folded, unless `unfolded`. */
   page(query: WireQuery & { limit: number; unfolded?: boolean }): WirePage<EnvelopeRow[]> {
-    const rows: EnvelopeRow[] = []
-    const streaming = new Set<number | undefined>()
-    let shown = 0
-    const take = (entry: WireEntry, excerpt?: string) => {
-      rows.push(this.#paired(toRow(entry, excerpt)))
-      const { requestSeq } = entry.head
-      const folds = !query.unfolded && isChunk(entry.head) && requestSeq !== undefined
-      if (!folds || !streaming.has(requestSeq)) shown += 1
-      if (folds) streaming.add(requestSeq)
-      else streaming.delete(requestSeq)
-      return shown < query.limit
-    }
-    const reached = scanWire(this.#store, query, { budgetMs, take })
-    if (query.backward) rows.reverse()
-    return { ...reached, content: query.unfolded ? rows : foldChunks(rows, !query.filter?.text) }
+    return this.#indexed((index) => {
+      const rows: EnvelopeRow[] = []
+      const streaming = new Set<number | undefined>()
+      const pair = this.#pairing(index)
+      let shown = 0
+      const take = (entry: WireEntry, excerpt?: string) => {
+        rows.push(pair(toRow(entry, excerpt)))
+        const { requestSeq } = entry.head
+        const folds = !query.unfolded && isChunk(entry.head) && requestSeq !== undefined
+        if (!folds || !streaming.has(requestSeq)) shown += 1
+        if (folds) streaming.add(requestSeq)
+        else streaming.delete(requestSeq)
+        return shown < query.limit
+      }
+      const reached = scanWire(this.#store, query, { budgetMs, index, take })
+      if (query.backward) rows.reverse()
+      return { ...reached, content: query.unfolded ? rows : foldChunks(rows, !query.filter?.text) }
+    })
   }
 
   /** JSON Lines. */
@@ -90,7 +100,7 @@ export class Wire {
     const { fact, head, carriage, body } = entry
     const request = head.requestSeq === undefined ? undefined : this.#find(head.requestSeq, false)
     return {
-      row: this.#paired(toRow(entry)),
+      row: this.#indexed((index) => this.#pairing(index)(toRow(entry))),
       body: this.#files.unfold(body ?? 'null'),
       carriage: carriage ? JSON.parse(carriage) : undefined,
       findings: (fact.type === 'wire' && fact.findings) || [],
@@ -100,8 +110,7 @@ export class Wire {
 
   /** These envelopes as they stand now, which for a request includes what has come back. */
   rows(seqs: readonly number[]): EnvelopeRow[] {
-    this.#store.flush()
-    return seqs.map((seq) => this.#paired(toRow(this.#entry(seq, false))))
+    return this.#indexed((index) => seqs.map((seq) => toRow(this.#entry(seq, false))).map(this.#pairing(index)))
   }
 
   #concatenate(query: WireQuery, withBodies: boolean, spell: (entry: WireEntry) => string): WirePage<string> {
@@ -114,21 +123,21 @@ export class Wire {
     return { ...reached, content }
   }
 
-  #paired(row: EnvelopeRow): EnvelopeRow {
-    return row.kind === 'request' ? { ...row, outcome: this.#outcome(row) } : row
+  #indexed<Result>(look: (index?: IndexReader) => Result): Result {
+    return this.#index ? this.#index.read(look) : look()
   }
 
-  #outcome(request: EnvelopeRow): Outcome | undefined {
-    const [first, last] = ['asc', 'desc'].map((order) =>
-      this.#store
-        .sql<StoredEntry>(
-          `select ${entryColumns(false)} from journal
-           where envelope is not null and envelope ->> 'requestSeq' = ? order by seq ${order} limit 1`,
-        )
-        .get(request.seq),
-    )
+  /** Gives requests their outcomes. */
+  #pairing(index: IndexReader | undefined): (row: EnvelopeRow) => EnvelopeRow {
+    const newest = this.newestSeq()
+    return (row) =>
+      row.kind === 'request' ? { ...row, outcome: this.#outcome(row, this.#replies.to(row, newest, index)) } : row
+  }
+
+  #outcome(request: EnvelopeRow, replies: ReplySeqs | undefined): Outcome | undefined {
+    const [first, last] = replies ? [this.#find(replies.first, false), this.#find(replies.last, false)] : []
     if (!first || !last) return undefined
-    const { kind, method, state, trouble } = toRow(toEntry(last), '')
+    const { kind, method, state, trouble } = toRow(last, '')
     // A subscription opens with the task as it is, and stays open though that is paused.
     const closes = state !== undefined && (hasEnded(state) || (isPaused(state) && method !== 'task'))
     const ended = closes || kind === 'reply' || method === 'message' || method === 'error'

@@ -4,6 +4,7 @@ import { dirname, join, sep } from 'node:path'
 import Database from 'better-sqlite3'
 import { messageOf, Refusal } from '../domain/refusal.ts'
 import { isBusy, isDamage, openDatabase } from '../store/open-database.ts'
+import { removeWireIndex } from '../store/wire-index.ts'
 import { isInside, realPath } from '../teams/real-path.ts'
 import { copyDatabase, DATABASE, syncFile, TEAMS } from './data-folder.ts'
 import { holdsTeams, readPresent } from './restore-plan.ts'
@@ -21,6 +22,7 @@ export async function restore(dataDir: string, file: string, tell: Tell, letGo?:
     await unpack(file, staging, dataDir, tell)
     await letGo?.()
     refuseIfInUse(dataDir)
+    removeWireIndex(dataDir)
     return swap(staging, dataDir)
   } catch (cause) {
     if (cause instanceof Refusal) throw cause

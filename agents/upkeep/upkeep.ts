@@ -4,6 +4,7 @@ import { Refusal } from '../domain/refusal.ts'
 import type { BackupReport, Progress, PruneReport, RestorePlan } from '../domain/upkeep.ts'
 import { isBusy } from '../store/open-database.ts'
 import type { Store } from '../store/store.ts'
+import { removeWireIndex, type WireIndex } from '../store/wire-index.ts'
 import { backUp } from './backup.ts'
 import { DATABASE, filesUnder } from './data-folder.ts'
 import { Prune } from './prune.ts'
@@ -13,6 +14,7 @@ import type { Tell } from './slices.ts'
 
 interface Parts {
   store: Store
+  wireIndex: WireIndex
   dataDir: string
 }
 
@@ -44,7 +46,15 @@ export class Upkeep {
 
   /** Of the runs that ended before this moment. */
   prune(before: number, dryRun = false): Promise<PruneReport> {
-    return this.#job((tell) => new Prune(this.#parts.store, { before, dryRun }).run(tell))
+    const { store, dataDir } = this.#parts
+    return this.#job(async (tell) => {
+      const pruning = new Prune(store, { before, dryRun })
+      if (dryRun) return pruning.run(tell)
+      // The index holds traces of the text. It goes first in case the pass is cut off, and again in case another
+      // process has rebuilt it meanwhile.
+      removeWireIndex(dataDir)
+      return pruning.run(tell).finally(() => removeWireIndex(dataDir))
+    })
   }
 
   planRestore(file: string): Promise<RestorePlan> {
@@ -75,9 +85,10 @@ export class Upkeep {
     this.#parts.store.flush()
     this.#progress = { doing: 'Starting' }
     try {
-      return await work((progress) => {
+      const tell: Tell = (progress) => {
         this.#progress = progress
-      })
+      }
+      return await this.#parts.wireIndex.without(() => work(tell))
     } finally {
       this.#progress = null
     }

@@ -3,10 +3,13 @@ import { messageToResend } from '../../agents/domain/resend.ts'
 import type { Workbench } from '../../agents/workbench.ts'
 import { wireContract } from './wire-contract.ts'
 
-export function wireRouter({ wire, runs, teams }: Workbench) {
+export function wireRouter({ wire, wireIndex, runs, teams }: Workbench) {
   const os = implement(wireContract)
   return {
-    page: os.page.handler(({ input }) => wire.page(input)),
+    page: os.page.handler(({ input }) => {
+      void wireIndex.catchUp()
+      return wire.page(input)
+    }),
     lines: os.lines.handler(({ input }) => wire.lines(input)),
     streamedText: os.streamedText.handler(({ input }) => wire.streamedText(input)),
     newestSeq: os.newestSeq.handler(() => wire.newestSeq()),

@@ -8,7 +8,8 @@ import { scratchDir } from '../support/desk.ts'
 
 /** A journal to write crossings into, between the caller `ada` and the agent `desk`. */
 export function openLog() {
-  const store = new Store(join(scratchDir(), 'log.db'))
+  const dir = scratchDir()
+  const store = new Store(join(dir, 'switchboard.db'))
   onTestFinished(() => store.close())
   const journal = new Journal(store)
   const cross = (runId, envelope, body, { carriage = {}, ...about } = {}) =>
@@ -19,6 +20,8 @@ export function openLog() {
     )
   const back = { from: 'desk', to: 'caller:ada' }
   return {
+    dir,
+    store,
     wire: new Wire(store),
     request: (runId, body = {}, more = {}) =>
       cross(runId, { from: 'caller:ada', to: 'desk', kind: 'request', method: 'message/stream' }, body, more),
