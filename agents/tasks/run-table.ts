@@ -30,6 +30,8 @@ export interface RunQuery {
   waiting?: boolean
   /** Only those that came in a file. */
   imported?: boolean
+  /** Otherwise only the start of each is given, but in a conversation. A prompt may be a whole document. */
+  wholePrompts?: boolean
   before?: string
   limit: number
 }
@@ -37,6 +39,8 @@ export interface RunQuery {
 const SELECT = `select id as runId, team_id as teamId, team_hash as teamHash, root_task_id as rootTaskId,
   context_id as contextId, agent, caller, prompt, state, cap_nano as capNano, owner, worked_ms as workedMs,
   started_at as startedAt, ended_at as endedAt, forked_from as forkedFrom, imported_at as importedAt from runs`
+
+const SELECT_BRIEFLY = SELECT.replace('prompt,', 'substr(prompt, 1, 1000) as prompt,')
 
 const WAITING = `state in ('input-required', 'auth-required', 'interrupted')`
 
@@ -81,7 +85,8 @@ export class RunTable {
       query.before !== undefined && 'id < @before',
     ]
     const where = conditions.filter(Boolean).join(' and ') || 'true'
-    return this.#store.sql<RunRecord>(`${SELECT} where ${where} order by id desc limit @limit`).all(query)
+    const select = query.wholePrompts || query.contextId !== undefined ? SELECT : SELECT_BRIEFLY
+    return this.#store.sql<RunRecord>(`${select} where ${where} order by id desc limit @limit`).all(query)
   }
 
   ownedByOthers(self: string): RunRecord[] {

@@ -79,7 +79,9 @@ export function capCommand(monthlyCapNano: number | undefined, options: CommonOp
 
 export function runsCommand(options: CommonOptions & { limit?: number }) {
   return withWorkbench(options, ({ runs, runFiles }) => {
-    const listed = runs.list({ limit: options.limit ?? -1 }).map((run) => runFiles.withStatedCost(run))
+    const listed = runs
+      .list({ limit: options.limit ?? -1, wholePrompts: options.json })
+      .map((run) => runFiles.withStatedCost(run))
     if (options.json) {
       return printJson(
         listed.map(({ costNano, startedAt, endedAt, importedAt, ...run }) => ({
