@@ -1,7 +1,11 @@
 import type Database from 'better-sqlite3'
+import type { WireQuery } from '../domain/wire.ts'
+import { matchOf } from './wire-terms.ts'
 
 /** Envelopes in one shortlist, which bounds the time that it takes to read them. */
 const SHORTLIST = 1000
+/** Letters in so many trigrams or pieces are soon found by a scan. */
+const COMMON = { trigrams: 200, pieces: 5000 }
 
 /**
  * A piece is a request and its replies, or as many of them as were indexed at one go. It begins with enough of the
@@ -65,7 +69,7 @@ export class IndexReader {
   }
 
   /** Going backward from `cursor`. `begun` are the streams in which a search is under way, and which are read on. */
-  shortlist(match: string, cursor: number, begun: Iterable<string>): Shortlist {
+  shortlist(query: WireQuery, cursor: number, begun: Iterable<string>): Shortlist {
     const latest = this.#db.prepare<[number, number], Piece>(
       'select * from pieces where stream = ? and first < ? order by last desc limit 1',
     )
@@ -79,6 +83,7 @@ export class IndexReader {
       pieces.set(piece.stream, [piece, ...(pieces.get(piece.stream) ?? [])])
       for (const seq of JSON.parse(piece.seqs)) if (seq < cursor) seqs.push(seq)
     }
+    const match = matchOf(query, (letters) => this.#trigramsFrom(letters))
     let stop = 0
     for (const piece of matching.iterate(match, cursor)) {
       if (seqs.length >= SHORTLIST && piece.last + 1 < cursor) {
@@ -91,5 +96,19 @@ export class IndexReader {
     const goesOn = (stream: number, seq: number) =>
       pieces.get(stream)?.some(({ first, last }) => first < seq && seq <= last) ?? false
     return { seqs, stop, goesOn }
+  }
+
+  #trigramsFrom(letters: string): string[] | undefined {
+    this.#db.exec('create virtual table if not exists temp.vocabulary using fts5vocab (main, terms, row)')
+    const found = this.#db.prepare<[string, string], { term: string; doc: number }>(
+      'select term, doc from vocabulary where term >= ? and term <= ?',
+    )
+    const trigrams: string[] = []
+    let pieces = 0
+    for (const { term, doc } of found.iterate(letters, `${letters}\u{10ffff}\u{10ffff}`)) {
+      pieces += doc
+      if (trigrams.push(term) > COMMON.trigrams || pieces > COMMON.pieces) return undefined
+    }
+    return trigrams
   }
 }

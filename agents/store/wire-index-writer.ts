@@ -77,7 +77,8 @@ class IndexWriter {
     const streamed = entries.map((entry) => (isChunk(entry.head) ? chunkText(entry) : '')).join('')
     const text = indexedText([streamed, ...own.map(({ body }) => body)].join('\n'))
     this.#sql.piece.run(seqs.at(-1), seqs[0], stream, JSON.stringify(seqs))
-    this.#sql.terms.run(seqs.at(-1), this.#facetsOf(entries) + text)
+    // The spaces let the last letters begin a trigram too.
+    this.#sql.terms.run(seqs.at(-1), `${this.#facetsOf(entries)}${text}  `)
   }
 
   /** The end of the stream's last piece, with as much streamed text as a search can span. */

@@ -3,7 +3,6 @@ import type { Store } from './store.ts'
 import { entryColumns, type StoredEntry, streamOf, TROUBLE, toEntry, type WireEntry } from './wire-entry.ts'
 import type { IndexReader } from './wire-index-reader.ts'
 import { WireSearch } from './wire-search.ts'
-import { matchOf } from './wire-terms.ts'
 
 /** Journal entries that one statement may look at, which bounds its time however few of them match. */
 const WINDOW = 2000
@@ -58,7 +57,7 @@ export function scanWire(store: Store, query: WireQuery, reader: Reader): Omit<W
   while (backward ? seq > end : seq < end) {
     if (performance.now() > deadline) return stopHere(false)
     const indexEnd = index ? index.upTo + 1 : 0
-    const shortlist = seq <= indexEnd ? index?.shortlist(matchOf(query), seq, search?.seams.keys() ?? []) : undefined
+    const shortlist = seq <= indexEnd ? index?.shortlist(query, seq, search?.seams.keys() ?? []) : undefined
     const reach = () => windowEnd.get({ ...scope, seq })?.seq ?? end
     const stop = shortlist?.stop ?? (backward ? Math.max(reach(), indexEnd) : Math.min(reach(), end))
     const values = { ...scope, ...filter, ...filter.edge, seq, stop, seqs: JSON.stringify(shortlist?.seqs) }

@@ -8,6 +8,9 @@ const PRIVATE_USE = 0xe000
 
 type Facet = Exclude<keyof WireFilter, 'text'> | 'runId' | 'teamId'
 
+/** The indexed trigrams that begin with one or two letters, or undefined if those are too common to narrow a search. */
+type Completer = (letters: string) => string[] | undefined
+
 /**
  * Text as the index has it: whatever a search takes for the same letter is the same here. SQLite's own folding of
  * cases is not that of a regular expression.
@@ -23,20 +26,33 @@ export function facetTerm(facet: Facet, value: unknown): string {
 export const edgeValue = (from: string, to: string) => `${from}>${to}`
 
 /** An FTS5 query that every piece with a wanted envelope meets. */
-export function matchOf({ scope, filter: { text, edge, ...others } = {} }: WireQuery): string {
+export function matchOf(
+  { scope, filter: { text, edge, ...others } = {} }: WireQuery,
+  beginningWith: Completer,
+): string {
   const facets = Object.entries({ ...scope, ...others, edge: edge && edgeValue(edge.from, edge.to) })
   const terms = facets.flatMap(([facet, value]) => (value ? `"${facetTerm(facet as Facet, value)}"` : []))
-  const spellings = text ? spellingsOf(text).map(trigramsOf) : []
-  if (text && spellings.every((trigrams) => trigrams.length > 0))
-    terms.push(`(${spellings.map((trigrams) => trigrams.join(' AND ')).join(' OR ')})`)
+  const spellings = text ? spellingsOf(text).map((spelling) => textMatch(spelling, beginningWith)) : []
+  if (text && spellings.every(Boolean)) terms.push(`(${spellings.join(' OR ')})`)
   return terms.join(' AND ')
 }
 
-function trigramsOf(text: string): string[] {
-  const letters = [...indexedText(text)]
-  const all = new Set(letters.slice(2).map((_, at) => letters.slice(at, at + 3).join('')))
+const quoted = (trigram: string) => `"${trigram.replaceAll('"', '""')}"`
+
+/** Empty where the index cannot help. */
+function textMatch(text: string, beginningWith: Completer): string {
   // Half a surrogate pair does not reach SQLite as it is.
-  const usable = [...all].filter((trigram) => trigram.isWellFormed())
-  const step = Math.ceil(usable.length / MAX_TRIGRAMS)
-  return usable.filter((_, at) => at % step === 0).map((trigram) => `"${trigram.replaceAll('"', '""')}"`)
+  if (!text.isWellFormed()) return ''
+  const letters = [...indexedText(text)]
+  if (letters.length < 3) {
+    const trigrams = beginningWith(letters.join(''))
+    // An OR needs at least one side.
+    return trigrams ? [facetTerm('troubled', false), ...trigrams].map(quoted).join(' OR ') : ''
+  }
+  const all = new Set(letters.slice(2).map((_, at) => letters.slice(at, at + 3).join('')))
+  const step = Math.ceil(all.size / MAX_TRIGRAMS)
+  return [...all]
+    .filter((_, at) => at % step === 0)
+    .map(quoted)
+    .join(' AND ')
 }

@@ -7,8 +7,8 @@ import { EnvelopeFeed, type Envelopes, type FeedSource } from './envelope-feed.t
 
 const STARTING: Envelopes = { rows: [], searching: true }
 
-/** Keep `source` stable with `useMemo`. */
-export function useEnvelopes(source: FeedSource): Envelopes & { loadMore?: () => void } {
+/** Keep `source` stable with `useMemo`. Under a new filter, the rows of the last stay until the first page is in. */
+export function useEnvelopes(source: FeedSource): Envelopes & { source: FeedSource; loadMore?: () => void } {
   const [state, setState] = useState<Envelopes & { source: FeedSource; loadMore: () => void }>()
   useEffect(() => {
     const feed = new EnvelopeFeed(source, (envelopes) => setState({ ...envelopes, source, loadMore: feed.loadMore }))
@@ -24,7 +24,8 @@ export function useEnvelopes(source: FeedSource): Envelopes & { loadMore?: () =>
       for (const stop of stops) stop()
     }
   }, [source])
-  const envelopes = state?.source === source ? state : STARTING
+  const kept = JSON.stringify(state?.source.scope) === JSON.stringify(source.scope) ? state : undefined
+  const envelopes = kept ?? { ...STARTING, source }
   const replaying = useReplaying()
   const cursor = useRun(({ run }) =>
     replaying && 'runId' in source.scope && source.scope.runId === run?.runId ? run?.cursor : undefined,
@@ -33,7 +34,7 @@ export function useEnvelopes(source: FeedSource): Envelopes & { loadMore?: () =>
     () => (cursor === undefined ? envelopes.rows : rowsUpTo(envelopes.rows, cursor)),
     [envelopes.rows, cursor],
   )
-  return { ...envelopes, rows }
+  return { ...envelopes, rows, searching: envelopes.searching || envelopes.source !== source }
 }
 
 /** As a replay's moment knew them: a request has no outcome before its last reply. */

@@ -1,5 +1,5 @@
 import { Cable, Download, Funnel, LoaderCircle } from 'lucide-react'
-import { useEffect, useMemo, useState } from 'react'
+import { useMemo, useState } from 'react'
 import { outsideLogOf } from '../../agents/domain/serving.ts'
 import { MAX_SEARCH_CHARS } from '../../agents/domain/wire.ts'
 import { api } from '../api.ts'
@@ -19,7 +19,6 @@ import { useEnvelopes } from './use-envelopes.ts'
 import { changeFilter, changeSpan, clearWireFilter, useWireFilter, type WireSpan } from './wire-filter.ts'
 import styles from './wire-panel.module.css'
 
-const TYPING_MS = 150
 const SPANS = [
   { value: 'run', label: 'This run' },
   { value: 'team', label: 'All runs' },
@@ -38,7 +37,7 @@ export function WirePanel() {
     () => ({ scope: runId === undefined ? { teamId } : { runId }, filter, fromEnd: span !== 'run' }),
     [teamId, runId, filter, span],
   )
-  const { rows, searching, more, error, loadMore } = useEnvelopes(source)
+  const { rows, searching, more, error, loadMore, source: listed } = useEnvelopes(source)
   const [barAskedFor, setBarAskedFor] = useState(false)
   const exporting = useAction()
   const { text, ...choices } = filter
@@ -82,9 +81,9 @@ export function WirePanel() {
           The envelopes could not be read: {error}
         </p>
       )}
-      <div className={styles.split}>
+      <div className={styles.split} aria-busy={searching}>
         {rows.length > 0 && (
-          <EnvelopeList key={JSON.stringify(source)} {...source} rows={rows} more={more} loadMore={loadMore} />
+          <EnvelopeList key={JSON.stringify(listed)} {...listed} rows={rows} more={more} loadMore={loadMore} />
         )}
         {rows.length === 0 && !searching && !error && (
           <Nothing runId={runId} span={span} filtered={runId !== '' && (narrowed || Boolean(text))} />
@@ -95,12 +94,6 @@ export function WirePanel() {
 }
 
 function SearchBox({ text }: { text: string }) {
-  const [typed, setTyped] = useState(text)
-  useEffect(() => setTyped(text), [text])
-  useEffect(() => {
-    const timer = setTimeout(() => changeFilter({ text: typed || undefined }), TYPING_MS)
-    return () => clearTimeout(timer)
-  }, [typed])
   return (
     <Input
       type="search"
@@ -108,8 +101,8 @@ function SearchBox({ text }: { text: string }) {
       aria-label="Search the envelopes"
       placeholder="Search"
       maxLength={MAX_SEARCH_CHARS}
-      value={typed}
-      onChange={({ target }) => setTyped(target.value)}
+      value={text}
+      onChange={({ target }) => changeFilter({ text: target.value || undefined })}
     />
   )
 }

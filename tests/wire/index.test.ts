@@ -52,7 +52,7 @@ test('a search finds the same with the index as without, wherever batches, pages
       expect(found(indexed)).toEqual(found(log.wire))
     }
   }
-  const cuts = fc.array(fc.tuple(fc.nat(2), fc.nat(99), fc.integer({ min: 2, max: 8 })), { minLength: 6 })
+  const cuts = fc.array(fc.tuple(fc.nat(2), fc.nat(99), fc.integer({ min: 1, max: 8 })), { minLength: 6 })
   const small = fc.integer({ min: 1, max: 9 })
   await fc.assert(fc.property(fc.array(step, { minLength: 25, maxLength: 40 }), small, small, cuts, same), {
     seed: 8,
