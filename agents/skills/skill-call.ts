@@ -71,14 +71,16 @@ export class SkillCall {
   }
 
   timeSilence(): void {
-    clearTimeout(this.#silence)
-    if (this.hasEnded || this.#openRequests > 0) return
+    if (this.hasEnded || this.#openRequests > 0) {
+      clearTimeout(this.#silence)
+      this.#silence = undefined
+    } else this.#silence = this.#silence?.refresh() ?? this.#startTimer()
+  }
+
+  #startTimer(): NodeJS.Timeout {
     const { skillId, timeoutSeconds } = this.order
     const message = `The skill "${skillId}" timed out: it was silent for ${timeoutSeconds} s. Make it quicker, or raise its timeoutSeconds.`
-    this.#silence = setTimeout(
-      () => this.fail(new Refusal('skill-failed', message), 'timed-out'),
-      timeoutSeconds * 1000,
-    )
+    return setTimeout(() => this.fail(new Refusal('skill-failed', message), 'timed-out'), timeoutSeconds * 1000)
   }
 
   async #serve(asked: Request & { request: number }): Promise<void> {

@@ -1,5 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process'
 import { Refusal } from '../domain/refusal.ts'
+import { Backlog } from './backlog.ts'
 import type { SkillCall } from './skill-call.ts'
 import { type FromProcess, fileStamp, type ToProcess } from './skill-protocol.ts'
 import { MAX_MEMORY_BYTES } from './watchdog.ts'
@@ -39,13 +40,15 @@ export class WarmProcess {
       detached: HAS_GROUPS,
       windowsHide: true,
     })
-    this.#child.on('message', (message: FromProcess | null) => message && this.#hear(message))
+    // A module's limits on output bound what can wait here.
+    const backlog = new Backlog()
+    this.#child.on('message', (message: FromProcess | null) => message && backlog.add(() => this.#hear(message)))
     this.#child.on('error', (error) => this.kill(`could not start: ${error.message}`))
     this.#child.on('close', (code, signal) => {
       const hint = signal
         ? `It may have run out of memory: a skill has ${MAX_MEMORY_BYTES / 1e9} GB.`
         : 'Return or throw instead of calling process.exit.'
-      this.kill(`ended its process (${signal ?? `exit code ${code}`}) before it finished. ${hint}`)
+      backlog.add(() => this.kill(`ended its process (${signal ?? `exit code ${code}`}) before it finished. ${hint}`))
     })
   }
 
