@@ -20,8 +20,8 @@ const PRIVATE_KEY = /(?<=PRIVATE KEY-----)[\s\w+/=\\]+(?=-----END)/g
  * A team file's text as it may be kept. What passed the team's checks is searched narrowly, so that it comes back
  * whole. Comments, and all of a file that is no team, are searched for anything that could be a secret.
  */
-export function hideSecrets(written: string): { text: string; doc: TeamDoc | null } {
-  const parsed = parseTeam(written)
+export function hideSecrets(written: string, parse = parseTeam): { text: string; doc: TeamDoc | null } {
+  const parsed = parse(written)
   const unchecked = parsed.team ? commentsOf(written, parsed) : written
   const suspects = [
     ...Object.values(parsed.team?.tools ?? {}).flatMap((tool) => (tool.kind === 'mcp' ? liftSecrets(tool).lifted : [])),

@@ -1,4 +1,5 @@
 import {
+  Composer,
   CST,
   type Document,
   isAlias,
@@ -10,7 +11,6 @@ import {
   Lexer,
   LineCounter,
   Parser,
-  parseDocument,
   visit,
   type YAMLError,
 } from 'yaml'
@@ -42,7 +42,6 @@ const TOO_DEEP = [
 const QUOTE_IT = 'Put text that has {braces}, ": " or a leading sign in quotes, and close every quote and bracket.'
 const SYNTAX: Partial<Record<YAMLError['code'], { message?: string; fix: string }>> = {
   TAB_AS_INDENT: { message: 'This line is indented with a tab.', fix: 'Indent with spaces.' },
-  MULTIPLE_DOCS: { message: 'The file holds several YAML documents.', fix: 'Keep one team in a file: remove "---".' },
   NON_STRING_KEY: { message: 'YAML reads these braces as a mapping.', fix: 'Put the text in quotes: "{{name}}".' },
   BAD_INDENT: { fix: 'Line it up with its neighbours, and close any bracket that is open above it.' },
   BLOCK_AS_IMPLICIT_KEY: { fix: 'Line it up with its neighbours. Put text that has ": " in quotes.' },
@@ -54,15 +53,11 @@ const SYNTAX: Partial<Record<YAMLError['code'], { message?: string; fix: string 
 export function parseTeam(written: string): ParsedTeam {
   const text = plainYaml(written)
   const lineCounter = new LineCounter()
-  const excess = findExcess(text)
+  const { tokens = [], excess } = tokensOf(text, lineCounter)
   // The library's own check for repeated keys is quadratic.
-  const yaml = parseDocument(excess ? '' : text, {
-    lineCounter,
-    merge: true,
-    stringKeys: true,
-    uniqueKeys: false,
-    prettyErrors: false,
-  })
+  const composer = new Composer({ merge: true, stringKeys: true, uniqueKeys: false })
+  const [yaml, second] = composer.compose(tokens, true, text.length)
+  if (!yaml) throw new Error('The YAML composer gave no document')
   const lineAt = (offset: number) => lineCounter.linePos(offset).line || 1
   const lineOf = (at: Problem['at']) => lineAt(locate(yaml, at).offset)
   const refused = (problems: Problem[]) => ({ yaml, lineOf, problems, doc: null, team: null })
@@ -79,6 +74,8 @@ export function parseTeam(written: string): ParsedTeam {
       SYNTAX[syntax.code] ?? {}
     return fault(syntax.pos[0], message, fix)
   }
+  if (second)
+    return fault(second.range[0], 'The file holds several YAML documents.', 'Keep one team in a file: remove "---".')
   const misuse = findMisuse(yaml)
   if (misuse) return fault(...misuse)
   let value: unknown
@@ -107,23 +104,25 @@ function plainYaml(written: string): string {
   return /^\s*```/.test(text) ? text.replace(/(?<=^\uFEFF?)```/gm, '###') : text
 }
 
-/** Looks before the document is built, which takes a thousand times the bytes of its text at worst. */
-function findExcess(text: string): Problem | undefined {
-  let [line, tokens, aliases] = [1, 0, 0]
-  const parser = new Parser((offset) => (line += Number(offset > 0)))
+/** Looks for excess before the document is built, which takes a thousand times the bytes of its text at worst. */
+function tokensOf(text: string, lines: LineCounter): { tokens?: CST.Token[]; excess?: Problem } {
+  const tokens: CST.Token[] = []
+  let [signs, aliases] = [0, 0]
+  const refuse = (message: string, fix: string) => ({ excess: errorAt(lines.lineStarts.length, message, fix) })
+  const parser = new Parser(lines.addNewLine)
+  lines.addNewLine(0)
   for (const lexeme of new Lexer().lex(text)) {
     const type = CST.tokenType(lexeme)
-    if (type !== 'space' && type !== 'scalar' && ++tokens > MAX_TOKENS) {
-      return errorAt(line, `The file has over ${MAX_TOKENS} words, signs and lines.`, 'Move data into a CSV file.')
+    if (type !== 'space' && type !== 'scalar' && ++signs > MAX_TOKENS) {
+      return refuse(`The file has over ${MAX_TOKENS} words, signs and lines.`, 'Move data into a CSV file.')
     }
-    if (type === 'alias' && ++aliases > MAX_ALIASES) {
-      return errorAt(line, `The file has over ${MAX_ALIASES} aliases.`, 'Use fewer.')
-    }
-    Array.from(parser.next(lexeme))
+    if (type === 'alias' && ++aliases > MAX_ALIASES)
+      return refuse(`The file has over ${MAX_ALIASES} aliases.`, 'Use fewer.')
+    for (const token of parser.next(lexeme)) tokens.push(token)
     // The document and a scalar are on the stack too.
-    if (parser.stack.length > MAX_DEPTH + 2) return errorAt(line, ...TOO_DEEP)
+    if (parser.stack.length > MAX_DEPTH + 2) return refuse(...TOO_DEEP)
   }
-  return undefined
+  return { tokens: [...tokens, ...parser.end()] }
 }
 
 /** The node at a path, and where the nearest written part of that path starts. */

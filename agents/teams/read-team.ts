@@ -8,7 +8,10 @@ import { skillFiles } from './skill-files.ts'
 import { readTeamText } from './team-text.ts'
 
 /** `doc` and `team` are there whenever the shape is right, even with problems. Problems come in the order of lines. */
-export function readTeamFile(path: string): {
+export function readTeamFile(
+  path: string,
+  parse = parseTeam,
+): {
   revision: string
   doc: TeamDoc | null
   team: Team | null
@@ -16,7 +19,7 @@ export function readTeamFile(path: string): {
 } {
   const { text, revision, problem } = readTeamText(path)
   if (problem) return { revision, doc: null, team: null, problems: [problem] }
-  const { doc, team, problems, lineOf } = parseTeam(text)
+  const { doc, team, problems, lineOf } = parse(text)
   const found = team ? [...checkTeam(team), ...missingFiles(team, dirname(path))] : problems
   const located = found.map((problem) => ({ ...problem, line: problem.line ?? lineOf(problem.at) }))
   return { revision, doc, team, problems: located.sort((a, b) => a.line - b.line) }

@@ -4,6 +4,7 @@ import type { TeamVersion } from '../domain/upkeep.ts'
 import type { Store } from '../store/store.ts'
 import { deletes, describeChanges } from './describe-changes.ts'
 import { hideSecrets } from './hide-secrets.ts'
+import { parseTeam } from './parse-team.ts'
 
 /** Saves fold into one version until there is a pause, or the burst has gone on for long. */
 const BURST_GAP_MS = 60_000
@@ -26,10 +27,12 @@ const docOf = (row: Row | undefined): TeamDoc | null | undefined => row && JSON.
 export class TeamHistory {
   readonly #store: Store
   readonly #now: () => number
+  readonly #parse: typeof parseTeam
 
-  constructor(store: Store, now = Date.now) {
+  constructor(store: Store, now = Date.now, parse = parseTeam) {
     this.#store = store
     this.#now = now
+    this.#parse = parse
   }
 
   /** Keeps the text, unless it is that of the newest version. */
@@ -38,7 +41,7 @@ export class TeamHistory {
     if (this.#store.failure.aborted || this.#before(path)?.text === written) return
     // Some other file that was opened by mistake, such as one of passwords, is not to be copied.
     if (!/\b(switchboard|agents)["']?\s*:/.test(written) && !this.#before(path)) return
-    const { text, doc } = hideSecrets(written)
+    const { text, doc } = hideSecrets(written, this.#parse)
     this.#store.write(() => {
       const last = this.#before(path)
       if (last?.text === text) return

@@ -15,6 +15,7 @@ import type { Store } from '../store/store.ts'
 import { consentItems, isSameLoan } from './consent-items.ts'
 import { readTeamFile } from './read-team.ts'
 import { realPath } from './real-path.ts'
+import { rememberingParser } from './remembering-parser.ts'
 import { TeamHistory } from './team-history.ts'
 import { readTeamText } from './team-text.ts'
 import { restoreTeamText, writeTeamFile } from './write-team.ts'
@@ -35,9 +36,10 @@ export class TeamLibrary {
   /** What each file has wanted without consent. Undo may bring it back, and that is no consent either. */
   readonly #foundInFiles = new Set<string>()
   readonly #savedRevisions = new Map<string, string>()
+  readonly #parse = rememberingParser()
 
   constructor(store: Store, dir: string, examplesDir: string) {
-    this.history = new TeamHistory(store)
+    this.history = new TeamHistory(store, Date.now, this.#parse)
     this.#store = store
     this.#dir = dir
     this.#examplesDir = examplesDir
@@ -86,7 +88,7 @@ export class TeamLibrary {
     const pending = this.#present(before).consent
     // Renaming must not move the team's costs, so an id that came from the old name is written down.
     const id = doc.id ?? (before.doc && teamId(before.doc) !== teamId(doc) ? teamId(before.doc) : undefined)
-    const text = writeTeamFile(before.path, id === undefined ? doc : { ...doc, id }, revision)
+    const text = writeTeamFile(before.path, id === undefined ? doc : { ...doc, id }, revision, this.#parse)
     this.history.note(before.path, text, 'saved')
     const after = this.#read(path)
     this.#savedRevisions.set(after.path, after.revision)
@@ -199,7 +201,7 @@ export class TeamLibrary {
 
   #read(given: string): Reading {
     const path = pathOf(given)
-    const reading = readTeamFile(path)
+    const reading = readTeamFile(path, this.#parse)
     if (this.#savedRevisions.get(path) !== reading.revision) this.#savedRevisions.delete(path)
     const { team } = reading
     if (!team) return { ...reading, path, wants: [] }

@@ -12,7 +12,7 @@ import { patchYaml } from './yaml-patch.ts'
 import { spellDocument } from './yaml-spelling.ts'
 
 /** Saves `doc` over the file at `revision`, or as a new file where that is null. Unchanged text stays as it is. Returns the text. */
-export function writeTeamFile(path: string, doc: TeamDoc, revision: string | null): string {
+export function writeTeamFile(path: string, doc: TeamDoc, revision: string | null, parse = parseTeam): string {
   const { error } = teamSchema.safeParse(doc, { reportInput: true })
   if (error) {
     const reasons = shapeProblems(doc, error.issues).map(({ message, fix }) => `${message} ${fix}`)
@@ -20,7 +20,7 @@ export function writeTeamFile(path: string, doc: TeamDoc, revision: string | nul
   }
   const before = currentText(path, revision)
   // Through JSON, to drop keys that are undefined.
-  const text = respell(before, JSON.parse(JSON.stringify(doc)), /\.json$/i.test(path))
+  const text = respell(before, JSON.parse(JSON.stringify(doc)), /\.json$/i.test(path), parse)
   if (text === before) return text
   if (Buffer.byteLength(text) > MAX_TEAM_BYTES) {
     throw new Refusal('bad-team', `The team was not saved: it is over ${MAX_TEAM_BYTES / 1e6} MB. Shorten its texts.`)
@@ -56,13 +56,13 @@ function currentText(path: string, revision: string | null): string {
   throw new Refusal('conflict', `${path} ${what} since it was opened. Open it again, then repeat the edit.`)
 }
 
-function respell(before: string, value: Json, isJson: boolean): string {
+function respell(before: string, value: Json, isJson: boolean, parse: typeof parseTeam): string {
   const source = before.replace(/\r\n?/g, '\n')
-  const parsed = parseTeam(source)
+  const parsed = parse(source)
   if (isDeepStrictEqual(parsed.doc, value)) return before
   const patched = parsed.yaml.errors.length ? undefined : patchYaml(source, parsed.yaml, value, isJson)
   // The content matters more than the layout: YAML too exotic to patch is written afresh.
-  const isRight = patched !== undefined && isDeepStrictEqual(parseTeam(patched).doc, value)
+  const isRight = patched !== undefined && isDeepStrictEqual(parse(patched).doc, value)
   const text = isRight ? patched : spellDocument(value, isJson)
   return before.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text
 }
