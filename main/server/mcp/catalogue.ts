@@ -58,14 +58,22 @@ const ON_HANDLES = [
   }),
 ]
 
+/** Every call looks for its tool here. A loaded team never changes: an edit of its file gives another. */
+const offersByTeam = new WeakMap<Team, ReturnType<typeof offersOf>>()
+
 /** The tools that this caller may call. A tool has the same name for every caller. */
 export function offersTo(caller: Caller, team: Team): Offer[] {
+  const all = offersByTeam.get(team) ?? offersOf(team)
+  offersByTeam.set(team, all)
+  const offers = all.filter(({ agent }) => mayCall(caller, agent))
+  return offers.length > 0 ? [...offers, ...ON_HANDLES] : []
+}
+
+function offersOf(team: Team) {
   const names = new Set(ON_HANDLES.map(({ tool }) => tool.name))
-  const offers = Object.keys(team.agents)
+  return Object.keys(team.agents)
     .filter((agent) => isExposed(team, agent))
     .flatMap((agent) => [askOffer(team, agent), ...skillOffers(team, agent, names)])
-    .filter(({ agent }) => mayCall(caller, agent))
-  return offers.length > 0 ? [...offers, ...ON_HANDLES] : []
 }
 
 function askOffer(team: Team, agent: string) {
