@@ -26,9 +26,17 @@ function lineOf(run: RunView, task: TaskView): string {
   return `${indent}${MARKS[task.state]} ${task.agent}  ${task.reused ? `${task.state}, reused` : task.state}${cost && `  ${cost}`}  "${oneLine(task.request, 48)}"`
 }
 
-function treeOf(run: RunView, taskId = run.rootTaskId): string[] {
-  const task = run.tasks[taskId]
-  return task ? [lineOf(run, task), ...task.children.flatMap((child) => treeOf(run, child))] : []
+/** The last `count` tasks of the tree as it is drawn. It is walked from its end, so the rest cost nothing. */
+function lastOfTree(run: RunView, count: number): TaskView[] {
+  const found: TaskView[] = []
+  const visit = (task: TaskView | undefined) => {
+    if (!task) return
+    const { children } = task
+    for (let at = children.length - 1; at >= 0 && found.length < count; at--) visit(run.tasks[children[at] ?? ''])
+    if (found.length < count) found.push(task)
+  }
+  visit(run.tasks[run.rootTaskId])
+  return found.reverse()
 }
 
 /**
@@ -44,15 +52,19 @@ export async function followRun({ runs, journal }: Workbench, runId: string): Pr
 
   const draw = (last: boolean) => {
     run = reduceRun(run, pending)
+    const events = pending
     pending = []
     if (!out.isTTY) {
-      const changed = Object.values(run.tasks).filter((task) => shown.get(task.id) !== task.state)
+      const touched = shown.size === 0 || last ? Object.keys(run.tasks) : new Set(events.map(({ taskId }) => taskId))
+      const changed = [...touched]
+        .flatMap((id) => run.tasks[id] ?? [])
+        .filter(({ id, state }) => shown.get(id) !== state)
       for (const task of changed) shown.set(task.id, task.state)
       if (changed.length > 0) tell(changed.map((task) => lineOf(run, task)).join('\n'))
       return
     }
     // Lines that have scrolled off the screen cannot be drawn over.
-    const lines = treeOf(run).slice(last ? 0 : 2 - (out.rows || 24))
+    const lines = lastOfTree(run, last ? Infinity : Math.max(1, (out.rows || 24) - 2)).map((task) => lineOf(run, task))
     out.moveCursor(0, -drawnLines)
     out.clearScreenDown()
     tell(lines.map((line) => line.slice(0, (out.columns || 80) - 1)).join('\n'))
