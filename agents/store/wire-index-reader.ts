@@ -83,9 +83,8 @@ export class IndexReader {
       pieces.set(piece.stream, [piece, ...(pieces.get(piece.stream) ?? [])])
       for (const seq of JSON.parse(piece.seqs)) if (seq < cursor) seqs.push(seq)
     }
-    const match = matchOf(query, (letters) => this.#trigramsFrom(letters))
     let stop = 0
-    for (const piece of matching.iterate(match, cursor)) {
+    for (const piece of matching.iterate(this.#match(query), cursor)) {
       if (seqs.length >= SHORTLIST && piece.last + 1 < cursor) {
         stop = piece.last + 1
         break
@@ -96,6 +95,18 @@ export class IndexReader {
     const goesOn = (stream: number, seq: number) =>
       pieces.get(stream)?.some(({ first, last }) => first < seq && seq <= last) ?? false
     return { seqs, stop, goesOn }
+  }
+
+  /** Going forward from `cursor`: where the first piece that may be wanted begins, if there is one. */
+  nextStart(query: WireQuery, cursor: number): number | undefined {
+    const start = this.#db.prepare<[string, number], number | null>(
+      'select min(first) from terms cross join pieces on last = terms.rowid where terms match ? and last > ?',
+    )
+    return start.pluck().get(this.#match(query), cursor) ?? undefined
+  }
+
+  #match(query: WireQuery): string {
+    return matchOf(query, (letters) => this.#trigramsFrom(letters))
   }
 
   #trigramsFrom(letters: string): string[] | undefined {

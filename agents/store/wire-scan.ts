@@ -1,4 +1,4 @@
-import type { WireFilter, WirePage, WireQuery } from '../domain/wire.ts'
+import type { WireFilter, WirePage, WireQuery, WireScope } from '../domain/wire.ts'
 import type { Store } from './store.ts'
 import { entryColumns, type StoredEntry, streamOf, TROUBLE, toEntry, type WireEntry } from './wire-entry.ts'
 import type { IndexReader } from './wire-index-reader.ts'
@@ -23,7 +23,7 @@ const CONDITIONS: Record<Exclude<keyof WireFilter, 'text'>, string> = {
 interface Reader {
   withBodies?: boolean
   budgetMs: number
-  /** Spares a backward scan the envelopes that cannot be wanted. */
+  /** Spares the scan the envelopes that cannot be wanted. */
   index?: IndexReader
   /** Gets each match, with the text around it in a search. Returns whether it has room for more. */
   take(entry: WireEntry, excerpt?: string): boolean
@@ -42,6 +42,10 @@ export function scanWire(store: Store, query: WireQuery, reader: Reader): Omit<W
   const inScope =
     'runId' in scope ? 'run_id = @runId' : 'exists (select 1 from runs where id = run_id and team_id = @teamId)'
   const index = backward ? reader.index : undefined
+  const leapsBy =
+    !backward && (search || conditions.length > 0) && isAllIndexed(store, scope, reader.index)
+      ? reader.index
+      : undefined
   const where = [inScope, 'envelope is not null', ...conditions].join(' and ')
   const select = `select ${entryColumns(Boolean(reader.withBodies || search))} from journal`
   const inWindow = `${select} where ${where} and seq ${beyond} @seq and seq ${within} @stop order by seq ${order}`
@@ -56,6 +60,12 @@ export function scanWire(store: Store, query: WireQuery, reader: Reader): Omit<W
   const stopHere = (done: boolean) => ({ cursor: { seq, seams: search && Object.fromEntries(search.seams) }, done })
   while (backward ? seq > end : seq < end) {
     if (performance.now() > deadline) return stopHere(false)
+    const start = leapsBy ? (leapsBy.nextStart(query, seq) ?? Infinity) : 0
+    if (start > seq + 1) {
+      search?.seams.clear()
+      seq = Math.min(start - 1, end)
+      continue
+    }
     const indexEnd = index ? index.upTo + 1 : 0
     const shortlist = seq <= indexEnd ? index?.shortlist(query, seq, search?.seams.keys() ?? []) : undefined
     const reach = () => windowEnd.get({ ...scope, seq })?.seq ?? end
@@ -73,6 +83,16 @@ export function scanWire(store: Store, query: WireQuery, reader: Reader): Omit<W
     seq = stop
   }
   return stopHere(true)
+}
+
+/** Whether the scope is a run that has ended, and of which the index has every envelope. */
+function isAllIndexed(store: Store, scope: WireScope, index: IndexReader | undefined): boolean {
+  if (!index || !('runId' in scope)) return false
+  const found = store.sql<object>(
+    `select 1 from runs where id = @runId and ended_at is not null
+     and not exists (select 1 from journal where run_id = @runId and seq > @upTo and envelope is not null)`,
+  )
+  return found.get({ ...scope, upTo: index.upTo }) !== undefined
 }
 
 export function newestSeq(store: Store): number {

@@ -18,7 +18,7 @@ import { Replies } from './wire-replies.ts'
 import { newestSeq, scanWire } from './wire-scan.ts'
 
 /** How long one page may keep the process from its other work. */
-const budgetMs = 20
+const budgetMs = 10
 const PAGE_CHARS = 2 ** 20
 
 /** Reads the journal's envelopes. */

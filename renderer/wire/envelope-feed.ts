@@ -34,6 +34,7 @@ export class EnvelopeFeed {
   #ahead: WireCursor | undefined
   /** Undefined once there is nothing earlier. */
   #behind: WireCursor | undefined
+  #searching = false
   #stopped = false
 
   constructor(source: FeedSource, tell: (envelopes: Envelopes) => void) {
@@ -85,6 +86,8 @@ export class EnvelopeFeed {
   }
 
   #join(earlier: EnvelopeRow[], later: EnvelopeRow[], publish = true): void {
+    // Most pages of a search for something rare are empty, and are not worth drawing.
+    if (this.#searching && earlier.length + later.length === this.#rows.length) return
     this.#rows = foldChunks([...earlier, ...later], !this.#source.filter.text)
     if (publish) this.#publish({ searching: true })
   }
@@ -98,6 +101,7 @@ export class EnvelopeFeed {
   }
 
   #publish(status: Omit<Envelopes, 'rows'>): void {
+    this.#searching = status.searching
     if (!this.#stopped) this.#tell({ rows: this.#rows, ...status })
   }
 }

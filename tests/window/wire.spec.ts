@@ -55,7 +55,7 @@ test('chunks fold as they stream, and are searched, unfolded, filtered and expor
   await expect(envelopes(page)).toHaveText([/West.*Overdue west/])
   await page.getByRole('searchbox', { name: 'Search the envelopes' }).fill('')
   await button(page, 'Filters').click()
-  await choose(page.locator('body'), 'Filter by state', 'Completed')
+  await choose(page.locator('body'), 'Filter by state', /^Completed$/)
   await expect(envelopes(page)).toHaveCount(3)
   const lines = (await savedBy(app, button(page, 'Export as JSON Lines')))
     .trimEnd()

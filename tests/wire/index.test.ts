@@ -73,12 +73,16 @@ test('every filter gives the same rows and outcomes with the index as without', 
     { method: 'statusUpdate', state: 'failed' },
     { troubled: true },
     { text: 'ZEPPELIN' },
+    { text: 'a is done' },
+    { text: 'z' },
     { text: '"role": "ROLE_USER"' },
   ]
   for (const filter of filters) {
     const scanned = find(new Wire(store), scope, filter, BACKWARD)
     expect(scanned).not.toEqual([])
     expect(find(wire, scope, filter, BACKWARD)).toEqual(scanned)
+    const inRun = (wire) => find(wire, { runId: run.runId }, filter, { limit: 2 })
+    expect(inRun(wire)).toEqual(inRun(new Wire(store)))
   }
   expect(reachOf(wireIndex)).toBeGreaterThan(0)
 })
