@@ -117,8 +117,8 @@ for (let round = 0; round < ROUNDS; round++) {
   await ledger(watch)
 }
 
-const stage = (all, at) => Math.round(median(all.map((stages) => stages.at(at))))
-const rows = [...times].map(([name, all]) => [name, { 'on screen': stage(all, 0), complete: stage(all, -1) }])
+const upToStage = (all, count) => Math.round(median(all.map((stages) => Math.max(...stages.slice(0, count)))))
+const rows = [...times].map(([name, all]) => [name, { 'on screen': upToStage(all, 1), complete: upToStage(all, 2) }])
 printTable(`Milliseconds from the click or key, median of ${ROUNDS}`, Object.fromEntries(rows))
 const smooth = [...frames].map(([name, all]) => [
   name,
