@@ -21,7 +21,8 @@ import { tracesRouter } from './traces-router.ts'
 import { upkeepRouter } from './upkeep-router.ts'
 import { wireRouter } from './wire-router.ts'
 
-const FRAME_MS = 16
+/** Half a frame, so that a batch seldom misses the window's next one. */
+const BATCH_MS = 8
 const CHANGES_MS = 200
 
 /** Answers the window's calls from the workbench. */
@@ -103,7 +104,7 @@ export function createRouter(workbench: Workbench, host: Host) {
             push(runs.view(runId))
             return journal.subscribe(runId, push)
           },
-          FRAME_MS,
+          BATCH_MS,
           signal,
         )
         for await (const batch of updates) {

@@ -1,16 +1,17 @@
 import { Handle, type NodeProps, Position } from '@xyflow/react'
 import { ArrowRight, CircleAlert, ShieldCheck, TriangleAlert } from 'lucide-react'
-import { memo } from 'react'
+import { memo, type ReactNode } from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import { type AgentDoc, agentName, entryOf, modelOf } from '../../agents/domain/team.ts'
 import { shortAddress } from '../pages/page-agent.ts'
 import { useKnownDialect } from '../remote/directory-store.ts'
 import { dialectName, dialectOf } from '../remote/remote-agent.ts'
 import { useReplaying } from '../replay/replay-store.ts'
-import { useRun } from '../run/run-store.ts'
+import { useLiveRun } from '../run/run-store.ts'
 import { useSettings } from '../settings/settings-store.ts'
 import { agentOf } from '../team/agent-edits.ts'
 import { VIAS } from '../team/edge-edits.ts'
+import { NODE_SIZE } from '../team/layout.ts'
 import { problemsOf, useShownDoc, useTeam } from '../team/team-store.ts'
 import { takesTools } from '../tools/tool-commands.ts'
 import { Avatar } from '../ui/avatar.tsx'
@@ -19,15 +20,24 @@ import styles from './agent-node.module.css'
 import { useToolDrag } from './drops.ts'
 import handles from './handles.module.css'
 import { Money } from './node-money.tsx'
-import { nodeStatus } from './node-status.ts'
+import { nodeMood, nodeStatus } from './node-status.ts'
 import { NodeTint } from './tint.tsx'
+import { useInSight, useIsFar } from './use-sight.ts'
 
 // React Flow also passes the position, which changes on every frame of a drag and is nothing to the card.
-export function AgentNode({ id, isConnectable }: NodeProps) {
-  return <AgentCard id={id} connectable={isConnectable} />
+export function AgentNode({ id, isConnectable, positionAbsoluteX, positionAbsoluteY }: NodeProps) {
+  const inSight = useInSight(positionAbsoluteX + NODE_SIZE.width / 2, positionAbsoluteY + NODE_SIZE.height / 2)
+  return <AgentCard id={id} connectable={isConnectable} inSight={inSight} />
 }
 
-const AgentCard = memo(function AgentCard({ id, connectable }: { id: string; connectable: boolean }) {
+interface CardProps {
+  id: string
+  connectable: boolean
+  inSight: boolean
+}
+
+const AgentCard = memo(function AgentCard({ id, connectable, inSight }: CardProps) {
+  const isLegible = !useIsFar() && inSight
   const agent = useShownDoc((doc) => agentOf(doc, id))
   const isEntry = useShownDoc((doc) => doc !== null && entryOf(doc) === id)
   const drop = useToolDrag(({ active, over }) =>
@@ -36,7 +46,7 @@ const AgentCard = memo(function AgentCard({ id, connectable }: { id: string; con
   if (!agent) return null
   const name = agentName(id, agent)
   return (
-    <div className={styles.card} data-drop={drop}>
+    <Frame id={id} drop={drop} inSight={inSight}>
       <NodeTint id={id} />
       <div className={styles.head}>
         <Avatar id={id} name={name} remote={agent.url !== undefined} />
@@ -44,7 +54,7 @@ const AgentCard = memo(function AgentCard({ id, connectable }: { id: string; con
           <div className={styles.name} title={name}>
             {name}
           </div>
-          <KindLine agent={agent} />
+          {isLegible && <KindLine agent={agent} />}
         </div>
         {agent.approve && (
           <span
@@ -59,8 +69,8 @@ const AgentCard = memo(function AgentCard({ id, connectable }: { id: string; con
         <ProblemMark id={id} />
       </div>
       {isEntry && <span className={styles.entry}>Entry</span>}
-      <Activity id={id} description={agent.description} />
-      <Money id={id} remote={agent.url !== undefined} />
+      {isLegible && <Activity id={id} description={agent.description} />}
+      {isLegible && <Money id={id} remote={agent.url !== undefined} />}
       {VIAS.map((via) => (
         <Handle
           key={via}
@@ -88,9 +98,19 @@ const AgentCard = memo(function AgentCard({ id, connectable }: { id: string; con
           </span>
         </Handle>
       ))}
-    </div>
+    </Frame>
   )
 })
+
+/** The border, which tells of the agent's state at any zoom. */
+function Frame({ id, drop, inSight, children }: { id: string; drop?: string; inSight: boolean; children: ReactNode }) {
+  const mood = useLiveRun(({ run }) => nodeMood(run, id))
+  return (
+    <div className={styles.card} data-drop={drop} data-mood={mood} data-in-sight={inSight}>
+      {children}
+    </div>
+  )
+}
 
 function KindLine({ agent }: { agent: AgentDoc }) {
   if (agent.url) return <RemoteLine agent={agent} url={agent.url} />
@@ -156,7 +176,7 @@ function ProblemMark({ id }: { id: string }) {
 }
 
 function Activity({ id, description }: { id: string; description?: string }) {
-  const { state, label, words, streaming, needsUser } = useRun(useShallow(({ run }) => nodeStatus(run, id)))
+  const { state, label, words, streaming, needsUser } = useLiveRun(useShallow(({ run }) => nodeStatus(run, id)))
   return (
     <div className={styles.activity} data-activity={needsUser ? 'needs-user' : state}>
       <StateLabel state={state}>{label}</StateLabel>

@@ -9,13 +9,11 @@ import type { FlowEdge } from './team-edge.tsx'
 
 /** Carries the envelopes of the call on show, or else of the one that is followed in the background. */
 export const CallerEdge = memo(function CallerEdge(props: EdgeProps<FlowEdge>) {
-  const shown = useRun(({ run }) => (run?.edges[props.id] ? run : undefined))
+  const shown = useRun(({ run }) => run?.edges[props.id]?.state)
   const replaying = useReplaying()
-  const live = useCalls(({ live }) => (!replaying && live?.edges[props.id] ? live : undefined))
-  const run = shown ?? live
-  return (
-    <EdgeLine {...props} via="prompt" note="" aboveY={props.data?.aboveY} run={run} traffic={run?.edges[props.id]} />
-  )
+  const other = useCalls(({ live }) => (shown || replaying ? undefined : live?.edges[props.id]))
+  const state = shown ?? other?.state
+  return <EdgeLine {...props} via="prompt" note="" aboveY={props.data?.aboveY} state={state} otherTraffic={other} />
 })
 
 export function showCallEnvelopes(edgeId: string): void {

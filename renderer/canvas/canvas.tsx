@@ -12,7 +12,6 @@ import {
   ReactFlowProvider,
   SelectionMode,
   useReactFlow,
-  useViewportStore,
 } from '@xyflow/react'
 import { FileWarning, MousePointerClick } from 'lucide-react'
 import { type MouseEvent, useCallback, useRef, useState } from 'react'
@@ -36,18 +35,19 @@ import styles from './canvas.module.css'
 import { CanvasControls } from './canvas-controls.tsx'
 import { CanvasMenu, ReplayMenu } from './canvas-menu.tsx'
 import { agentAt, dropHandlers } from './drops.ts'
+import { EnvelopeDots } from './envelope-dots.tsx'
 import { type FlowEdge, TeamEdge } from './team-edge.tsx'
 import { FIT, MIN_ZOOM, useFraming } from './use-framing.ts'
 import { useGraph } from './use-graph.ts'
 import { useShortcuts } from './use-shortcuts.ts'
+import { useIsFar } from './use-sight.ts'
 
 const NODE_TYPES = { agent: AgentNode, caller: CallerNode }
 const EDGE_TYPES = { team: TeamEdge, caller: CallerEdge }
 const MULTI_SELECT_KEYS = ['Shift', 'Control', 'Meta']
-/** Below this, small text cannot be read, and drawing it would be most of a large team's frame. */
-const FAR_ZOOM = 0.35
 /** Puts the first agent that is added by a click where a manager belongs, clear of the corner. */
 const EMPTY_VIEWPORT = { x: 56, y: 96, zoom: 1 }
+const FEW_EDGES = 60
 const PRO_OPTIONS = { hideAttribution: true }
 
 export function Canvas() {
@@ -87,7 +87,7 @@ function Flow({ doc }: { doc: TeamDoc }) {
   const graph = useGraph(doc)
   const { fit, release } = useFraming(graph.nodes)
   const agents = Object.keys(doc.agents ?? {}).length
-  const isFar = useViewportStore(({ transform }) => transform[2] < FAR_ZOOM)
+  const isFar = useIsFar()
   const frame = useRef<HTMLElement>(null)
   const [menuPlace, setMenuPlace] = useState<Point>()
   const [drawing, setDrawing] = useState<EdgeRef['via']>()
@@ -121,6 +121,7 @@ function Flow({ doc }: { doc: TeamDoc }) {
       tabIndex={-1}
       data-drawing={drawing}
       data-far={isFar}
+      data-crowded={graph.edges.length > FEW_EDGES}
       data-stale={!editable && !replaying}
       onPointerDownCapture={() => frame.current?.contains(document.activeElement) || frame.current?.focus()}
       onContextMenuCapture={(event) => setMenuPlace(placeAt(event))}
@@ -158,6 +159,7 @@ function Flow({ doc }: { doc: TeamDoc }) {
         onPaneContextMenu={clearSelection}
       >
         <Background gap={22} size={1.5} />
+        <EnvelopeDots />
         {graph.nodes.length > 0 && <CanvasControls agents={agents} onZoom={release} onFit={fit} onTidy={tidyAndFit} />}
         {agents > 1 && graph.edges.length === 0 && editable && (
           <Panel position="top-center" className={styles.tip}>

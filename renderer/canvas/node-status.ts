@@ -24,6 +24,21 @@ const WAIT_LABELS = {
   credential: 'Needs a credential',
 }
 
+/** The state that colours a node's border. It is asked for on every frame, so it builds nothing. */
+export function nodeMood(run: RunView | null, id: string): NodeStatus['state'] | 'needs-user' {
+  const activity = run?.agents[id]
+  if (!activity) return 'idle'
+  let isWorking = false
+  for (const taskId of activity.openTaskIds) {
+    const task = run.tasks[taskId]
+    if (task?.wait && isPaused(task.state)) return 'needs-user'
+    isWorking ||= task?.state === 'working'
+  }
+  const [oldest] = activity.openTaskIds
+  if (oldest && run.state === 'interrupted') return 'interrupted'
+  return isWorking ? 'working' : (run.tasks[oldest ?? activity.latestTaskId]?.state ?? 'idle')
+}
+
 /** What an agent's node says about all its tasks in a run. Whatever needs the user comes first. */
 export function nodeStatus(run: RunView | null, id: string): NodeStatus {
   const activity = run?.agents[id]

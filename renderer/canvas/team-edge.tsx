@@ -1,8 +1,7 @@
 import type { Edge, EdgeProps } from '@xyflow/react'
 import { memo } from 'react'
-import { useShallow } from 'zustand/react/shallow'
 import { edgeOf } from '../../agents/domain/team.ts'
-import { useRun } from '../run/run-store.ts'
+import { useLiveRun } from '../run/run-store.ts'
 import type { EdgeRef } from '../shell/selection.ts'
 import { CHANNEL_NAMES, channelOn } from '../team/channels.ts'
 import { edgeNote, findEdge, pausesOn } from '../team/edge-edits.ts'
@@ -17,10 +16,9 @@ export const TeamEdge = memo(function TeamEdge(props: EdgeProps<FlowEdge>) {
   const spelt = useShownDoc((doc) => edge && findEdge(doc, edge))
   const channel = useShownDoc((doc) => (edge ? channelOn(doc, edge) : 'a2a'))
   const pauses = useShownDoc((doc) => edge && pausesOn(doc, edge))
-  const traffic = useRun(({ run }) => run?.edges[props.id])
-  const run = useRun(useShallow(({ run }) => (run ? { runId: run.runId, startedAt: run.startedAt } : undefined)))
+  const state = useLiveRun(({ run }) => run?.edges[props.id]?.state)
   if (!edge || spelt === undefined) return null
   const note = edgeNote(edgeOf(spelt)) || (edge.via === 'then' ? 'then' : '')
   const tag = channel === 'a2a' ? undefined : CHANNEL_NAMES[channel]
-  return <EdgeLine {...props} tag={tag} pauses={pauses} via={edge.via} note={note} run={run} traffic={traffic} />
+  return <EdgeLine {...props} tag={tag} pauses={pauses} via={edge.via} note={note} state={state} />
 })

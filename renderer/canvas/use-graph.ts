@@ -26,11 +26,11 @@ export function useGraph(doc: TeamDoc) {
     const selected = new Set(agentIds)
     const places = shownPlaces(doc)
     return Object.entries(doc.agents ?? {}).map(([id, agent]): Node => {
-      const [x, y] = dragged.get(id) ?? places.get(id) ?? [0, 0]
+      const [x, y] = places.get(id) ?? [0, 0]
       const shape = { ...NODE_SIZE, measured: NODE_SIZE, position: { x, y } }
       return { id, type: 'agent', data: NO_DATA, ...shape, selected: selected.has(id), ariaLabel: agentName(id, agent) }
     })
-  }, [doc, agentIds, dragged])
+  }, [doc, agentIds])
 
   const freshEdges = useMemo(() => {
     const name = (id: string) => agentName(id, agentOf(doc, id))
@@ -44,8 +44,15 @@ export function useGraph(doc: TeamDoc) {
   }, [doc, selectedKey])
 
   const callers = useCallerGraph(doc)
-  const nodes = useStable([...freshNodes, ...callers.nodes])
-  const edges = useStable<FlowEdge>([...freshEdges, ...callers.edges])
+  const resting = useStable(freshNodes, callers.nodes)
+  const edges = useStable(freshEdges, callers.edges)
+  const nodes = useMemo(() => {
+    if (dragged.size === 0) return resting
+    return resting.map((node) => {
+      const place = dragged.get(node.id)
+      return place ? { ...node, position: { x: place[0], y: place[1] } } : node
+    })
+  }, [resting, dragged])
 
   const onNodesChange = useCallback<OnNodesChange>((changes) => {
     const selections = changes.getByType('select')
@@ -89,16 +96,16 @@ export function useGraph(doc: TeamDoc) {
 }
 
 /** Keeps the identity of each item that is unchanged, and of the list if all are, since React Flow redraws by identity. */
-function useStable<Item extends { id: string }>(items: Item[]): Item[] {
-  const last = useRef(items)
+function useStable<Item extends { id: string }>(ofTeam: Item[], ofCallers: Item[]): Item[] {
+  const last = useRef<Item[]>([])
   return useMemo(() => {
     const before = new Map(last.current.map((item) => [item.id, item]))
-    const next = items.map((item) => {
+    const next = [...ofTeam, ...ofCallers].map((item) => {
       const old = before.get(item.id)
       return old && isSameValue(old, item) ? old : item
     })
     if (next.length !== last.current.length || next.some((item, index) => item !== last.current[index]))
       last.current = next
     return last.current
-  }, [items])
+  }, [ofTeam, ofCallers])
 }

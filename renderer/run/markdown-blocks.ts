@@ -26,3 +26,33 @@ export function markdownBlocks(text: string): string[] {
   blocks.push(text.slice(start))
   return blocks
 }
+
+const SECTION_CHARS = 2000
+
+/** A text as sections, which are whole blocks that no further text can change, and then the blocks after them. */
+export interface Sections {
+  closed: string[]
+  closedText: string
+  open: string[]
+}
+
+/** Given the sections of the same text when it was shorter, it looks only at what lies after them. */
+export function markdownSections(text: string, before?: Sections): Sections {
+  const kept = before && text.startsWith(before.closedText) ? before : undefined
+  const closed = [...(kept?.closed ?? [])]
+  let closedChars = kept?.closedText.length ?? 0
+  let open: string[] = []
+  let openChars = 0
+  const blocks = markdownBlocks(text.slice(closedChars))
+  for (const [index, block] of blocks.entries()) {
+    open.push(block)
+    openChars += block.length
+    // The last block may yet turn out to continue the one before it, as "1" does when it becomes "1. ".
+    if (openChars < SECTION_CHARS || index >= blocks.length - 2) continue
+    closed.push(open.join(''))
+    closedChars += openChars
+    open = []
+    openChars = 0
+  }
+  return { closed, closedText: text.slice(0, closedChars), open }
+}

@@ -1,10 +1,10 @@
-import { Component, memo, type ReactNode } from 'react'
+import { Component, memo, type ReactNode, useEffect, useRef, useState } from 'react'
 import ReactMarkdown, { type Components, type ExtraProps } from 'react-markdown'
 import remarkGfm from 'remark-gfm'
 import remend from 'remend'
 import { LongWords, piecesOf } from './long-words.tsx'
 import styles from './markdown.module.css'
-import { markdownBlocks } from './markdown-blocks.ts'
+import { markdownBlocks, markdownSections, type Sections } from './markdown-blocks.ts'
 
 type HtmlElement = NonNullable<ExtraProps['node']>
 
@@ -14,6 +14,9 @@ const MAX_MARKS = 2000
 /** A growing piece longer than this is parsed again only after each further stride. */
 const LONG_BLOCK_CHARS = 4096
 const STRIDE_CHARS = 512
+
+/** A long text shows so many sections at once, and the others one by one, between frames. */
+const SECTIONS_AT_FIRST = 4
 
 const PLUGINS = [remarkGfm]
 const HTML_PLUGINS = [() => cutLongWords]
@@ -89,13 +92,36 @@ function paced(block: string): string {
   return block.length > LONG_BLOCK_CHARS ? block.slice(0, block.length - (block.length % STRIDE_CHARS)) : block
 }
 
+const Section = memo(function Section({ text }: { text: string }) {
+  const blocks = tooHeavy(text) ? markdownBlocks(text) : [text]
+  return (
+    <div className={`${styles.markdown} ${styles.section}`}>
+      {blocks.map((block, index) => (
+        <Block key={index} text={block} growing={false} />
+      ))}
+    </div>
+  )
+})
+
 export default function Markdown({ text, streaming }: { text: string; streaming: boolean }) {
+  const sections = useRef<Sections>(undefined)
+  const [ready, setReady] = useState(SECTIONS_AT_FIRST)
   // A finished text is parsed whole, because a reference link may be defined far from its use.
-  const blocks = streaming || tooHeavy(text) ? markdownBlocks(text) : [text]
+  sections.current = streaming || tooHeavy(text) ? markdownSections(text, sections.current) : undefined
+  const { closed, open } = sections.current ?? { closed: [], open: [text] }
+  const isBehind = ready < closed.length
+  useEffect(() => {
+    if (!isBehind) return
+    const timer = setTimeout(() => setReady(ready + 1))
+    return () => clearTimeout(timer)
+  }, [isBehind, ready])
   return (
     <div className={styles.markdown} data-streaming={streaming || undefined}>
-      {blocks.map((block, index) => {
-        const growing = streaming && index === blocks.length - 1
+      {closed.slice(0, ready).map((section, index) => (
+        <Section key={index} text={section} />
+      ))}
+      {open.map((block, index) => {
+        const growing = streaming && index === open.length - 1
         return <Block key={index} text={growing ? paced(block) : block} growing={growing} />
       })}
     </div>

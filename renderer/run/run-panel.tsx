@@ -8,7 +8,7 @@ import { ReplayNote } from '../replay/replay-note.tsx'
 import { startReplay, useReplaying } from '../replay/replay-store.ts'
 import { CallHeading } from '../serving/call-heading.tsx'
 import { Button } from '../ui/button.tsx'
-import { Answer } from './answer.tsx'
+import { LiveAnswer } from './answer.tsx'
 import { Composer } from './composer.tsx'
 import { EarlierTurns } from './earlier-turns.tsx'
 import { LongWords } from './long-words.tsx'
@@ -94,7 +94,7 @@ function Turn({ run, waiting }: { run: RunView; waiting: ReturnType<typeof waiti
       <FileChips files={run.tasks[run.rootTaskId]?.files} />
       <TaskTree rootTaskId={run.rootTaskId} />
       {waiting.length > 0 && (replaying ? <PastWaits waiting={waiting} /> : <RunWaits run={run} waiting={waiting} />)}
-      <Answer run={run} />
+      <LiveAnswer />
       <RunNotes run={run} />
       <Outcome run={run} />
       {!replaying && run.state !== 'working' && <ReplayButton runId={run.runId} />}

@@ -13,12 +13,21 @@ import { coalesce } from './keep-listening.ts'
 interface RunState {
   /** The id that the open team's runs and costs are filed under. */
   teamId: string | null
-  /** The run on show. */
+  /** The run on show. While a large one works, this trails `useLiveRun` by up to half a second. */
   run: RunView | null
 }
 
 export const useRun = create<RunState>(() => ({ teamId: null, run: null }))
 
+/** The run on show as of this frame, for the few small things that show each envelope. */
+export const useLiveRun = create<Pick<RunState, 'run'>>(() => ({ run: null }))
+useRun.subscribe(({ run }, before) => {
+  if (run !== before.run && run !== useLiveRun.getState().run) useLiveRun.setState({ run })
+})
+
+/** The panels take longer to draw the more tasks there are, so they are drawn less often. */
+const PACE_MS_A_TASK = 2
+const SLOWEST_PACE_MS = 500
 /** How far back to look for the user's own latest run among callers'. */
 const LOOK_BACK = 20
 
@@ -28,6 +37,24 @@ let uninvited = false
 let newestRunId: string | undefined
 /** Runs that are no news, so that one which the user has just put away does not come back. */
 const seen = new Set<string>()
+
+let pacing: ReturnType<typeof setTimeout> | undefined
+
+function present(run: RunView): void {
+  useLiveRun.setState({ run })
+  const shown = useRun.getState().run
+  if (pacing === undefined || shown?.runId !== run.runId || shown.state !== run.state) catchUp()
+}
+
+function catchUp(): void {
+  clearTimeout(pacing)
+  pacing = undefined
+  const { run } = useLiveRun.getState()
+  if (!run || run === useRun.getState().run) return
+  const tasks = Object.values(run.agents).reduce((sum, agent) => sum + agent.tasks, 0)
+  pacing = setTimeout(catchUp, Math.min(tasks * PACE_MS_A_TASK, SLOWEST_PACE_MS))
+  useRun.setState({ run })
+}
 
 /** Puts a run on the canvas and in the panels, and keeps it live. Null clears them for a new conversation. */
 export function showRun(runId: string | null): void {
@@ -41,7 +68,7 @@ export function showRun(runId: string | null): void {
     return
   }
   seen.add(runId)
-  following = followRun(runId, (run) => useRun.setState({ run }))
+  following = followRun(runId, present)
 }
 
 /** Stops following, so that a replay can set the views itself. The signal tells when the stage is wanted back. */

@@ -1,5 +1,8 @@
+/** Making a format takes far longer than using one. */
+const COUNT = new Intl.NumberFormat('en-US')
+
 export function formatCount(count: number): string {
-  return count.toLocaleString('en-US')
+  return COUNT.format(count)
 }
 
 /** "1 call", "2 calls". */

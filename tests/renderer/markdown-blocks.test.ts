@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { piecesOf } from '../../renderer/run/long-words.tsx'
-import { markdownBlocks } from '../../renderer/run/markdown-blocks.ts'
+import { markdownBlocks, markdownSections } from '../../renderer/run/markdown-blocks.ts'
 
 test('cuts between paragraphs, but not inside a code fence or a list', () => {
   const blocks = [
@@ -28,6 +28,23 @@ test('loses no text, and further lines change only the last piece', async () => 
       const grown = markdownBlocks(start + more)
       expect(grown.join('')).toBe(start + more)
       expect(grown.slice(0, settled.length)).toEqual(settled)
+    }),
+    { seed: 1 },
+  )
+})
+
+test('a text has the same sections whether it came in pieces or at once', async () => {
+  const piece = fc.constantFrom('\n', '\n\n', 'word '.repeat(300), '```', '1', '. ', '- item')
+  await fc.assert(
+    fc.property(fc.array(piece, { maxLength: 60, size: 'max' }), (pieces) => {
+      let text = ''
+      let sections = markdownSections(text)
+      for (const next of pieces) {
+        text += next
+        sections = markdownSections(text, sections)
+      }
+      expect(sections).toEqual(markdownSections(text))
+      expect([...sections.closed, ...sections.open].join('')).toBe(text)
     }),
     { seed: 1 },
   )

@@ -173,25 +173,29 @@ test('an agent, an edge and a skill are added without dragging', async ({ app })
 
 test('a run shows on nodes and edges, and nothing moves once it is over', async ({ app }) => {
   const page = await app.open({ team: teamFile(app, `${DESK}    approve: true\n`).path })
-  const stillness = () =>
-    expect.poll(() => canvas(page).evaluate((element) => element.getAnimations({ subtree: true }).length)).toBe(0)
+  const dots = canvas(page).locator('canvas')
+  const stillness = async () => {
+    await expect(dots).toBeHidden()
+    await expect.poll(() => canvas(page).evaluate((element) => element.getAnimations({ subtree: true }).length)).toBe(0)
+  }
   await page.getByRole('tabpanel', { name: 'Run' }).getByRole('textbox').fill('greet Ada')
   await page.keyboard.press('Enter')
   await expect(node(page, 'greeter')).toContainText('Needs your approval')
   await expect(node(page, 'manager')).toContainText('Waiting on 1')
   await stillness()
 
-  const directions = await edge(page, 'manager', 'greeter').evaluateHandle((element) => {
-    const seen = new Set()
-    new MutationObserver(() => {
-      for (const animation of element.getAnimations({ subtree: true })) seen.add(animation.effect.getTiming().direction)
-    }).observe(element, { childList: true, subtree: true })
+  const lefts = await dots.evaluateHandle((surface) => {
+    const seen = []
+    const pen = surface.getContext('2d')
+    const arc = pen.arc.bind(pen)
+    pen.arc = (x, ...rest) => seen.push(x) && arc(x, ...rest)
     return seen
   })
   await page.getByRole('button', { name: 'Approve', exact: true }).click()
   await expect(node(page, 'greeter')).toContainText(/Completed · .*Hello, Ada/)
   await expect(edgeLabel(page, 'manager', 'greeter')).toHaveText(/^Greetings\d+$/)
-  await expect.poll(() => directions.evaluate((seen) => [...seen])).toContain('reverse')
+  // The answer travels back, towards the manager on the left.
+  await expect.poll(() => lefts.evaluate((seen) => seen.at(-1) < seen[0])).toBe(true)
   await stillness()
 })
 
