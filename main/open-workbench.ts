@@ -1,14 +1,12 @@
 import { resolve } from 'node:path'
-import envPaths from 'env-paths'
 import type { Keychain } from '../agents/store/secrets.ts'
 import { Workbench } from '../agents/workbench.ts'
+import { defaultDataDir } from './data-dir.ts'
 import { EXAMPLES_DIR, INDEX_PROCESS, MODEL_PROCESS, SKILL_PROCESS } from './paths.ts'
 
 const asNode = (entry: string) => ({ command: process.execPath, args: [entry], env: { ELECTRON_RUN_AS_NODE: '1' } })
 
-export function defaultDataDir(): string {
-  return process.env.SWITCHBOARD_DATA || envPaths('switchboard', { suffix: '' }).data
-}
+export { defaultDataDir }
 
 export function openWorkbench({ dataDir, keychain }: { dataDir?: string; keychain?: Keychain }): Workbench {
   return new Workbench({

@@ -2,9 +2,9 @@ import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { net, protocol } from 'electron'
 import { RENDERER_HEADERS, rendererDir } from '../server/renderer-files.ts'
-import { PAGE_SCHEME } from './page-files.ts'
 
 export const APP_URL = 'app://switchboard/'
+export const PAGE_SCHEME = 'switchboard-page'
 
 /** A scheme of our own gives the page a true origin. Under file:, `'self'` would mean every file on the disk. */
 export function registerSchemes(): void {

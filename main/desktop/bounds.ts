@@ -1,10 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { app, type BrowserWindow, screen } from 'electron'
-import * as z from 'zod'
+import { app, type BrowserWindow, type Rectangle, screen } from 'electron'
 
-const boundsSchema = z.object({ x: z.int(), y: z.int(), width: z.int(), height: z.int(), maximized: z.boolean() })
-type Bounds = z.infer<typeof boundsSchema>
+type Bounds = Rectangle & { maximized: boolean }
 
 const boundsFile = () => join(app.getPath('userData'), 'bounds.json')
 
@@ -32,7 +30,11 @@ export function rememberBounds(window: BrowserWindow): void {
 
 function readBounds(): Bounds | undefined {
   try {
-    return boundsSchema.parse(JSON.parse(readFileSync(boundsFile(), 'utf8')))
+    // Checked without a schema, whose library would have to load before the window could open.
+    const { x, y, width, height, maximized } = JSON.parse(readFileSync(boundsFile(), 'utf8'))
+    return [x, y, width, height].every(Number.isSafeInteger)
+      ? { x, y, width, height, maximized: maximized === true }
+      : undefined
   } catch {
     return undefined
   }

@@ -1,19 +1,11 @@
 import { mkdirSync } from 'node:fs'
+import { enableCompileCache, flushCompileCache } from 'node:module'
 import { join, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
-import { RPCHandler } from '@orpc/server/message-port'
-import { app, dialog, Menu } from 'electron'
+import { app, BrowserWindow, dialog } from 'electron'
 import { messageOf, Refusal } from '../../agents/domain/refusal.ts'
-import { defaultDataDir, openWorkbench } from '../open-workbench.ts'
-import { createRouter } from '../rpc/router.ts'
-import { Serving } from '../server/serving.ts'
+import { defaultDataDir } from '../data-dir.ts'
 import { registerSchemes, serveRenderer } from './app-protocol.ts'
-import { pick } from './dialogs.ts'
-import { systemKeychain } from './keychain.ts'
-import { buildMenu } from './menu.ts'
-import { announceInbox } from './notifications.ts'
-import { hostPages } from './page-host.ts'
-import { quitWithWindow } from './quit.ts'
 import { REPORTED_FAILURE } from './runtime.ts'
 import { openWindow } from './window.ts'
 
@@ -51,44 +43,32 @@ async function start(): Promise<void> {
   registerSchemes()
   await app.whenReady()
 
-  const workbench = openWorkbench({ dataDir, keychain: systemKeychain() })
+  // The window comes first, so that its process starts while this one loads the engine.
   serveRenderer()
   const window = openWindow()
-  const serving = new Serving(workbench)
-  quitWithWindow(window, workbench, serving)
-  announceInbox(window, workbench.inbox)
-  const teamFiles = () => workbench.teams.list().map(({ path }) => path)
-  workbench.pages.host = hostPages(window, () => [dataDir, app.getPath('userData'), ...teamFiles()])
-
-  let startPath = team
-  window.webContents.ipc.on('switchboard:port', ({ ports: [port] }) => {
-    if (!port) return
-    const router = createRouter(workbench, { kind: 'desktop', startPath, serving, pick: (what) => pick(window, what) })
-    // A later reload shows the team that is open by then.
-    startPath = undefined
-    new RPCHandler(router).upgrade(port)
-    port.start()
-  })
-
-  function showTeam(path: string | null | undefined): void {
-    if (!path) return
-    startPath = path
-    window.reload()
-  }
-
-  Menu.setApplicationMenu(buildMenu(window, { dataDir, openTeam: () => pick(window, 'team').then(showTeam) }))
-  app.on('second-instance', (_event, _argv, _cwd, sent) => {
-    if (window.isDestroyed()) return
-    showTeam((sent as { team?: string }).team)
+  enableCompileCache(join(app.getPath('userData'), 'compiled'))
+  const engine = import('./host-engine.ts').then(({ hostEngine }) =>
+    window.isDestroyed() ? undefined : hostEngine(window, dataDir, team),
+  )
+  const started = engine.catch(() => undefined)
+  window.webContents.ipc.on('switchboard:port', async ({ ports: [port] }) => port && (await started)?.connect(port))
+  app.on('second-instance', async (_event, _argv, _cwd, sent) => {
+    const host = await started
+    if (!host || window.isDestroyed()) return
+    host.showTeam((sent as { team?: string }).team)
     if (window.isMinimized()) window.restore()
     window.focus()
   })
+  await engine
+  // Node would write it on its way out, but Electron ends without telling Node.
+  flushCompileCache()
 }
 
 // Not awaited: Electron becomes ready only after its entry module has finished.
 start().catch(async (error) => {
   console.error(`Switchboard could not start: ${messageOf(error)}`)
   await app.whenReady()
+  for (const window of BrowserWindow.getAllWindows()) window.hide()
   await dialog.showMessageBox({ type: 'error', message: 'Switchboard could not start', detail: messageOf(error) })
   app.exit(REPORTED_FAILURE)
 })

@@ -1,5 +1,5 @@
 import type { Session, WebContents } from 'electron'
-import { PAGE_SCHEME } from './page-files.ts'
+import { PAGE_SCHEME } from './app-protocol.ts'
 
 const PLACES = ['http:', 'https:', `${PAGE_SCHEME}:`]
 const IN_FRAMES = [...PLACES, 'about:', 'blob:', 'data:']

@@ -4,8 +4,6 @@ import { contentType } from 'mime-types'
 import { isInside, realPath } from '../../agents/teams/real-path.ts'
 import { Folder } from '../../agents/tools/folder.ts'
 
-export const PAGE_SCHEME = 'switchboard-page'
-
 /**
  * Answers a local page's requests from its folder. `withheld` are files and folders of the workbench that may lie in
  * it. One that holds the page itself, as the data folder holds the examples, is passed over.

@@ -5,8 +5,9 @@ import { app, type BrowserWindow, type Rectangle, type Session, screen, session 
 import { isWebAddress } from '../../agents/domain/page.ts'
 import { Refusal } from '../../agents/domain/refusal.ts'
 import type { PageHost } from '../../agents/pages/page-link.ts'
+import { PAGE_SCHEME } from './app-protocol.ts'
 import { confineSession } from './page-confinement.ts'
-import { PAGE_SCHEME, pageFiles } from './page-files.ts'
+import { pageFiles } from './page-files.ts'
 import { PageView } from './page-view.ts'
 
 const SIZE = { width: 620, height: 640 }

@@ -3,9 +3,9 @@ import { BrowserWindow, type IpcMainEvent, type Rectangle, type Session } from '
 import { Refusal } from '../../agents/domain/refusal.ts'
 import { PAGE_LIMITS, type PageLink, type ToPage } from '../../agents/pages/page-link.ts'
 import icon from '../../resources/icon.png?asset'
+import { PAGE_SCHEME } from './app-protocol.ts'
 import { DocumentLink } from './document-link.ts'
 import { confinePage } from './page-confinement.ts'
-import { PAGE_SCHEME } from './page-files.ts'
 
 const LOAD_TIMEOUT_MS = 30_000
 /** Chromium's code for a load that another has replaced. */

@@ -1,0 +1,5 @@
+import envPaths from 'env-paths'
+
+export function defaultDataDir(): string {
+  return process.env.SWITCHBOARD_DATA || envPaths('switchboard', { suffix: '' }).data
+}
