@@ -68,6 +68,8 @@ export function scanWire(store: Store, query: WireQuery, reader: Reader): Omit<W
     }
     const indexEnd = index ? index.upTo + 1 : 0
     const shortlist = seq <= indexEnd ? index?.shortlist(query, seq, search?.seams.keys() ?? []) : undefined
+    // The next page would have to make the shortlist again, so the time for that must not come off the reading of it.
+    const lateAt = shortlist ? performance.now() + reader.budgetMs : deadline
     const reach = () => windowEnd.get({ ...scope, seq })?.seq ?? end
     const stop = shortlist?.stop ?? (backward ? Math.max(reach(), indexEnd) : Math.min(reach(), end))
     const values = { ...scope, ...filter, ...filter.edge, seq, stop, seqs: JSON.stringify(shortlist?.seqs) }
@@ -78,7 +80,7 @@ export function scanWire(store: Store, query: WireQuery, reader: Reader): Omit<W
       if (shortlist && !shortlist.goesOn(streamOf(entry), entry.seq)) search?.seams.delete(String(streamOf(entry)))
       const hasRoom = (search && excerpt === undefined) || reader.take(entry, excerpt)
       seq = entry.seq
-      if (!hasRoom || performance.now() > deadline) return stopHere(false)
+      if (!hasRoom || performance.now() > lateAt) return stopHere(false)
     }
     seq = stop
   }
