@@ -116,10 +116,11 @@ export class Runs {
     await this.#parts.store.committed()
   }
 
-  /** The run once nothing in it is working. */
-  async settled(runId: string): Promise<RunView> {
+  /** The run once nothing in it is working. One who has followed it gives `known`, so that only the rest is read. */
+  async settled(runId: string, known = () => EMPTY_RUN): Promise<RunView> {
     await this.#parts.exchange.settled(runId)
-    return this.view(runId)
+    const before = known()
+    return reduceRun(before, this.events(runId, before.cursor))
   }
 
   view(runId: string): RunView {

@@ -1,6 +1,6 @@
 import { formatCost } from '../../agents/domain/cost.ts'
 import type { JournalEvent } from '../../agents/domain/events.ts'
-import { reduceRun } from '../../agents/domain/run-reducer.ts'
+import { EMPTY_RUN, reduceRun } from '../../agents/domain/run-reducer.ts'
 import type { RunView, TaskView } from '../../agents/domain/run-view.ts'
 import type { TaskState } from '../../agents/domain/task-state.ts'
 import type { Workbench } from '../../agents/workbench.ts'
@@ -45,7 +45,7 @@ function lastOfTree(run: RunView, count: number): TaskView[] {
  */
 export async function followRun({ runs, journal }: Workbench, runId: string): Promise<RunView> {
   const out = process.stderr
-  let run = runs.view(runId)
+  let run = EMPTY_RUN
   let pending: JournalEvent[] = []
   let drawnLines = 0
   const shown = new Map<string, TaskState>()
@@ -74,8 +74,10 @@ export async function followRun({ runs, journal }: Workbench, runId: string): Pr
   const unsubscribe = journal.subscribe(runId, (event) => pending.push(event))
   const timer = setInterval(() => pending.length > 0 && draw(false), REDRAW_MS)
   try {
+    // Only now that it listens, so that no event falls between the two.
+    run = runs.view(runId)
     draw(false)
-    run = await runs.settled(runId)
+    run = await runs.settled(runId, () => reduceRun(run, pending))
     draw(true)
     return run
   } finally {
