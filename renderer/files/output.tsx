@@ -4,6 +4,7 @@ import type { Json } from '../../agents/domain/a2a.ts'
 import type { ArtifactView } from '../../agents/domain/run-view.ts'
 import { CopyButton } from '../run/copy-button.tsx'
 import { Prose } from '../run/prose.tsx'
+import { clip } from '../run/wording.ts'
 import { Button, IconButton } from '../ui/button.tsx'
 import { FileChips } from './file-chips.tsx'
 import styles from './files.module.css'
@@ -27,12 +28,20 @@ function contentsOf({ artifacts, draft = '' }: OutputProps) {
   return { text, data, files: artifacts.flatMap(({ files = [] }) => files) }
 }
 
+/** A draft has its data as one line of JSON, and a line of 300 kB takes seconds to lay out. Copying gives all of it. */
+function withShortLines(draft: string): string {
+  return draft
+    .split('\n')
+    .map((line) => clip(line))
+    .join('\n')
+}
+
 /** Several data parts, as a fan-out gathers them, read as one list. */
 const asOne = (data: Json[]): Json => (data.length === 1 ? (data[0] ?? null) : data)
 
 /** A task's artifacts: their text, then their data, then their files. */
-export function Output({ streaming, ...output }: OutputProps & { streaming?: boolean }) {
-  const { text, data, files } = contentsOf(output)
+export function Output({ artifacts, draft = '', streaming }: OutputProps & { streaming?: boolean }) {
+  const { text, data, files } = contentsOf({ artifacts, draft: withShortLines(draft) })
   const studies = data.map(researchIn)
   const plainData = data.filter((_, index) => !studies[index])
   return (
