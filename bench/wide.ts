@@ -10,11 +10,10 @@ const GROWTH = 10
 /** A job that is ten times the size may take this many times as long, which leaves room for noise. */
 const MOST_RATIO = 13
 
-needDisplay()
 const words = process.argv.slice(2)
 const rows = {}
 
-async function measure(by, { usual, unit, run }) {
+async function measure({ by, usual, unit, run }) {
   for (const size of [usual, usual * GROWTH]) {
     await run(size, async (what, action) => {
       const start = performance.now()
@@ -28,13 +27,15 @@ async function measure(by, { usual, unit, run }) {
   }
 }
 
-for (const [by, cases] of Object.entries({ command: commandCases, http: httpCases, window: windowCases })) {
-  for (const each of cases.filter(({ name }) => words.every((word) => `${by} ${name}`.match(word)))) {
-    await measure(by, each).catch((error) => {
-      console.error(`Failed: ${by}, ${each.name}.`, error)
-      process.exitCode = 1
-    })
-  }
+const chosen = Object.entries({ command: commandCases, http: httpCases, window: windowCases })
+  .flatMap(([by, cases]) => cases.map((each) => ({ by, ...each })))
+  .filter(({ by, name }) => words.every((word) => `${by} ${name}`.match(word)))
+if (chosen.some(({ by }) => by === 'window')) needDisplay()
+for (const each of chosen) {
+  await measure(each).catch((error) => {
+    console.error(`Failed: ${each.by}, ${each.name}.`, error)
+    process.exitCode = 1
+  })
 }
 
 const [worst] = Object.entries(rows)

@@ -1,4 +1,4 @@
-import { appendFileSync } from 'node:fs'
+import { appendFileSync, readFileSync } from 'node:fs'
 import { expect, test, vi } from 'vitest'
 import { openDesk, PATIENCE, replies, runsModule } from '../support/desk.ts'
 
@@ -39,4 +39,13 @@ test('a watcher hears outside edits, not its own saves', async () => {
   appendFileSync(desk.path, 'description: Edited\n')
   await vi.waitFor(() => expect(heard).toEqual(['Edited']), PATIENCE)
   stop()
+})
+
+test('a document that is changed in place is saved, and changes no other reading', async () => {
+  const { workbench, path } = await openDesk({ agents: { writer: {} } })
+  const { doc, revision } = workbench.teams.read(path)
+  doc.agents.writer.name = 'Scribe'
+  expect(workbench.teams.read(path).doc.agents.writer.name).toBeUndefined()
+  workbench.teams.save(path, doc, revision)
+  expect(readFileSync(path, 'utf8')).toContain('name: Scribe')
 })
