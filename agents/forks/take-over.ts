@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
-import { v7 as uuid } from 'uuid'
 import type { RunView } from '../domain/run-view.ts'
 import type { Team } from '../domain/team.ts'
+import { timeOrderedId } from '../store/ids.ts'
 import type { Journal } from '../store/journal.ts'
 import { contextWith, freshContext } from '../tasks/contexts.ts'
 import { type Lifecycle, type NewTask, placed } from '../tasks/lifecycle.ts'
@@ -50,7 +50,7 @@ export function takeOver({ journal, lifecycle }: { journal: Journal; lifecycle: 
     for (const child of children) {
       const { agent, contextId, stepKey, via, senders, above, lineage, depth, message } = child.task
       const context = contextId === contextWith(old, agent).contextId ? contextWith(fresh, agent) : freshContext()
-      const place = { taskId: uuid(), runId: fresh.runId, parentId: fresh.taskId, stepKey, ...context }
+      const place = { taskId: timeOrderedId(), runId: fresh.runId, parentId: fresh.taskId, stepKey, ...context }
       const sent = { ...message, messageId: randomUUID(), contextId: context.contextId }
       add(child, { ...place, agent, via, senders, above, lineage, depth, message: sent })
     }

@@ -28,10 +28,20 @@ export const FOLDER_ACCOUNT = 'folder'
 export const walletAccount = (teamId: string, agent: string) => `wallet:${teamId}/${agent}`
 export const runAccount = (runId: string) => `run:${runId}`
 
-/** The local calendar day, as 2027-01-31. */
+let lastDay = { minute: Number.NaN, day: '' }
+
+/** The local calendar day, as 2027-01-31. It is asked for many times a call, and changes only on the minute. */
 export function dayOf(at: number): string {
-  return new Date(at - new Date(at).getTimezoneOffset() * 60_000).toISOString().slice(0, 10)
+  const minute = Math.floor(at / 60_000)
+  if (minute !== lastDay.minute) {
+    lastDay = { minute, day: new Date(at - new Date(at).getTimezoneOffset() * 60_000).toISOString().slice(0, 10) }
+  }
+  return lastDay.day
 }
+
+/** SQL for one column of an account's balance. Its parameters are the account and the first day. */
+export const balanceOf = (column: 'spent_nano' | 'added_nano') =>
+  `(select coalesce(sum(${column}), 0) from balances where account = ? and day >= ?)`
 
 /** Running totals per account and day, kept beside the entries so that checking a limit never sums history. */
 export class Balances {
@@ -52,14 +62,13 @@ export class Balances {
       .run(account, day, spentNano, addedNano)
   }
 
-  current(account: string, period: Wallet['period']): { spentNano: number; addedNano: number } {
+  firstDayOf(period: Wallet['period']): string {
     const today = dayOf(this.#now())
-    const firstDay = { day: today, month: today.slice(0, 7), total: '' }[period]
-    const row = this.#store
-      .sql<{ spentNano: number | null; addedNano: number | null }>(
-        'select sum(spent_nano) as spentNano, sum(added_nano) as addedNano from balances where account = ? and day >= ?',
-      )
-      .get(account, firstDay)
-    return { spentNano: row?.spentNano ?? 0, addedNano: row?.addedNano ?? 0 }
+    return period === 'day' ? today : period === 'month' ? today.slice(0, 7) : ''
+  }
+
+  spent(account: string, period: Wallet['period']): number {
+    const select = this.#store.sql<{ nano: number }>(`select ${balanceOf('spent_nano')} as nano`)
+    return select.get(account, this.firstDayOf(period))?.nano ?? 0
   }
 }

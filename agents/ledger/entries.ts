@@ -53,6 +53,12 @@ function cacheSavedNano(usage: Usage, rates: Entry['rates']): number {
   return costNano(uncached, rates) - costNano(usage, rates)
 }
 
+const INSERT = `insert into entries (at, day, kind, team_id, agent, owner, amount_nano, run_id, task_id, caller, asked_by,
+  earner, earner_owner, corrects, model, basis, held_nano, input_tokens, cached_input_tokens,
+  cache_write_tokens, output_tokens, reasoning_tokens, rates, raw_usage, long_write_tokens, lineage,
+  transcript_id, price_source, estimated_calls, unknown_calls, cache_saved_nano)
+  values (${'?, '.repeat(30)}?)`
+
 /** Writes entries, and with each the balances that it moves. */
 export class Entries {
   readonly #store: Store
@@ -85,13 +91,7 @@ export class Entries {
         }
       }
       const { lastInsertRowid } = this.#store
-        .sql(
-          `insert into entries (at, day, kind, team_id, agent, owner, amount_nano, run_id, task_id, caller, asked_by,
-             earner, earner_owner, corrects, model, basis, held_nano, input_tokens, cached_input_tokens,
-             cache_write_tokens, output_tokens, reasoning_tokens, rates, raw_usage, long_write_tokens, lineage,
-             transcript_id, price_source, estimated_calls, unknown_calls, cache_saved_nano)
-           values (${'?, '.repeat(30)}?)`,
-        )
+        .sql(INSERT)
         .run(
           [at, day, kind, teamId, agent, entry.owner, amountNano, runId, entry.taskId, entry.caller, entry.askedBy],
           [entry.earner, entry.earnerOwner, entry.corrects, entry.model, entry.basis, entry.heldNano ?? 0],

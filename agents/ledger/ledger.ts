@@ -9,7 +9,8 @@ import type { SettingsTable } from '../store/settings.ts'
 import type { Store } from '../store/store.ts'
 import { Balances, FOLDER_ACCOUNT, type Payer, type Wallet, walletAccount } from './accounts.ts'
 import { Entries } from './entries.ts'
-import { type HoldKind, Limits } from './limits.ts'
+import { Limits } from './limits.ts'
+import { type HoldKind, Rooms } from './rooms.ts'
 import { Transcripts } from './transcripts.ts'
 
 /** A hold that another process settles wakes nobody here, so those who wait look again this often. */
@@ -61,7 +62,7 @@ export class Ledger {
   constructor(store: Store, journal: Journal, settings: SettingsTable, now: () => number) {
     const balances = new Balances(store, now)
     this.entries = new Entries(store, balances, now)
-    this.#limits = new Limits(store, balances, settings)
+    this.#limits = new Limits(new Rooms(store, balances, settings))
     this.transcripts = new Transcripts(store, new Files(store))
     this.#balances = balances
     this.#store = store
@@ -115,7 +116,7 @@ export class Ledger {
 
   /** Ends a hold with nothing to pay. False if it had already ended. */
   release(holdId: number): boolean {
-    const { changes } = this.#store.write(() => this.#store.sql('delete from holds where id = ?').run(holdId))
+    const { changes } = this.#store.run('delete from holds where id = ?', [holdId])
     for (const wake of this.#waiting) wake()
     return changes > 0
   }
@@ -163,11 +164,11 @@ export class Ledger {
 
   /** A caller's spending today: provider costs, and the fees that its runs drew from wallets. */
   spentToday(principal: string): number {
-    return this.#balances.current(principal, 'day').spentNano
+    return this.#balances.spent(principal, 'day')
   }
 
   spentThisMonth(): number {
-    return this.#balances.current(FOLDER_ACCOUNT, 'month').spentNano
+    return this.#balances.spent(FOLDER_ACCOUNT, 'month')
   }
 
   topUp({ teamId, agent, owner }: Wallet, amountNano: number): void {

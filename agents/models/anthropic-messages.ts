@@ -48,15 +48,17 @@ const blockSchema = z.object({
   data: text,
 })
 
-const eventSchema = z.object({
-  type: z.string(),
-  index: z.int().optional(),
-  message: z.object({ usage: z.looseObject({}).nullish() }).nullish(),
-  content_block: blockSchema.nullish(),
-  delta: z.object({ text, thinking: text, signature: text, partial_json: text, stop_reason: text }).nullish(),
-  usage: z.looseObject({}).nullish(),
-  error: z.unknown().optional(),
-})
+const eventSchema = z.compile(
+  z.object({
+    type: z.string(),
+    index: z.int().optional(),
+    message: z.object({ usage: z.looseObject({}).nullish() }).nullish(),
+    content_block: blockSchema.nullish(),
+    delta: z.object({ text, thinking: text, signature: text, partial_json: text, stop_reason: text }).nullish(),
+    usage: z.looseObject({}).nullish(),
+    error: z.unknown().optional(),
+  }),
+)
 
 /** Anthropic's Messages protocol. */
 export const anthropicMessages: Adapter = {

@@ -38,12 +38,14 @@ const deltaSchema = z
   })
   .nullish()
 
-const chunkSchema = z.object({
-  // `message` is for servers that answer in one piece although a stream was asked for.
-  choices: z.array(z.object({ delta: deltaSchema, message: deltaSchema, finish_reason: text })).nullish(),
-  usage: z.unknown().optional(),
-  error: z.unknown().optional(),
-})
+const chunkSchema = z.compile(
+  z.object({
+    // `message` is for servers that answer in one piece although a stream was asked for.
+    choices: z.array(z.object({ delta: deltaSchema, message: deltaSchema, finish_reason: text })).nullish(),
+    usage: z.unknown().optional(),
+    error: z.unknown().optional(),
+  }),
+)
 
 /** OpenAI's own service has dropped `max_tokens`; many other servers know nothing else. */
 const WANTS_COMPLETION_TOKENS = /^https:\/\/[^/]*(openai\.com|azure\.com)(\/|$)/

@@ -29,7 +29,7 @@ export function endpointOf(spec: ModelSpec, secrets: Secrets): Endpoint {
   if (!base) throw new Refusal('no-model', `The model "${spec.id}" has no address. Give it a baseUrl.`)
   // The vendors' own libraries differ on whether an address includes the version, so people write both.
   const address = vendor && !/\/v\d/.test(new URL(base).pathname) ? urlOf(base, vendor.version).href : base
-  const key = [spec.apiKeyEnv, ...keyVariables(spec, address)]
+  const key = [...new Set([spec.apiKeyEnv, ...keyVariables(spec, address)])]
     .map((name) => secrets.get(keySlot(address), name))
     .find(Boolean)
   return { spec, adapter: ADAPTERS[spec.provider], address, key }
@@ -39,7 +39,7 @@ export function endpointOf(spec: ModelSpec, secrets: Secrets): Endpoint {
 function keyVariables({ provider, apiKeyEnv }: ModelSpec, address: string): string[] {
   if (apiKeyEnv) return [apiKeyEnv]
   const vendor = VENDORS[provider]
-  return vendor?.origin === new URL(address).origin ? vendor.variables : []
+  return vendor && vendor.origin === new URL(address).origin ? vendor.variables : []
 }
 
 export function requireKey({ spec, address, key }: Endpoint): void {

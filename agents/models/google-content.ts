@@ -54,14 +54,16 @@ const partSchema = z.object({
   functionCall: z.object({ id: text, name: z.string(), args: z.unknown().optional() }).nullish(),
 })
 
-const chunkSchema = z.object({
-  candidates: z
-    .array(z.object({ content: z.object({ parts: z.array(partSchema).nullish() }).nullish(), finishReason: text }))
-    .nullish(),
-  promptFeedback: z.object({ blockReason: text }).nullish(),
-  usageMetadata: z.unknown().optional(),
-  error: z.unknown().optional(),
-})
+const chunkSchema = z.compile(
+  z.object({
+    candidates: z
+      .array(z.object({ content: z.object({ parts: z.array(partSchema).nullish() }).nullish(), finishReason: text }))
+      .nullish(),
+    promptFeedback: z.object({ blockReason: text }).nullish(),
+    usageMetadata: z.unknown().optional(),
+    error: z.unknown().optional(),
+  }),
+)
 
 const listSchema = z.object({
   models: z.array(z.object({ name: z.string(), supportedGenerationMethods: z.array(z.string()).optional() })),

@@ -52,15 +52,15 @@ export class Meter {
   }
 
   async call(spec: ModelSpec, request: ModelRequest, options: CallOptions): Promise<Turn> {
+    const endpoint = spec.provider === 'builtin' ? undefined : this.#endpoint(spec)
     const terms = {
       ...options,
       model: spec.id,
-      tariff: await this.tariff(spec),
+      tariff: await this.#tariff(spec, endpoint),
       now: this.#prices.now,
       maxOutputTokens: request.maxOutputTokens,
     }
-    if (spec.provider === 'builtin') return this.#callBuiltin(spec, request, terms)
-    const endpoint = this.#endpoint(spec)
+    if (!endpoint) return this.#callBuiltin(spec, request, terms)
     const { address, key } = endpoint
     requireKey(endpoint)
     if (!terms.tariff && (key || spec.price)) throw noPrice(spec, await this.#prices.nameOf(spec, address))
@@ -76,9 +76,7 @@ export class Meter {
   }
 
   tariff(spec: ModelSpec): Promise<Tariff | undefined> {
-    if (spec.provider === 'builtin') return this.#prices.tariff(spec, '', false)
-    const { address, key } = this.#endpoint(spec)
-    return this.#prices.tariff(spec, address, key !== undefined)
+    return this.#tariff(spec, spec.provider === 'builtin' ? undefined : this.#endpoint(spec))
   }
 
   async quote(spec: ModelSpec): Promise<PriceQuote> {
@@ -152,6 +150,10 @@ export class Meter {
         terms,
       ),
     )
+  }
+
+  #tariff(spec: ModelSpec, endpoint: Endpoint | undefined): Promise<Tariff | undefined> {
+    return this.#prices.tariff(spec, endpoint?.address ?? '', endpoint?.key !== undefined)
   }
 
   #endpoint(spec: ModelSpec): Endpoint {

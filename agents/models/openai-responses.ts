@@ -34,19 +34,21 @@ const itemSchema = z.object({
   content: z.array(z.object({ text })).nullish(),
 })
 
-const eventSchema = z.object({
-  type: z.string(),
-  delta: z.unknown().optional(),
-  error: z.unknown().optional(),
-  item: itemSchema.nullish(),
-  response: z
-    .object({
-      usage: z.unknown().optional(),
-      error: z.unknown().optional(),
-      incomplete_details: z.object({ reason: text }).nullish(),
-    })
-    .nullish(),
-})
+const eventSchema = z.compile(
+  z.object({
+    type: z.string(),
+    delta: z.unknown().optional(),
+    error: z.unknown().optional(),
+    item: itemSchema.nullish(),
+    response: z
+      .object({
+        usage: z.unknown().optional(),
+        error: z.unknown().optional(),
+        incomplete_details: z.object({ reason: text }).nullish(),
+      })
+      .nullish(),
+  }),
+)
 
 /** OpenAI's Responses protocol. Nothing is stored there, so reasoning comes back encrypted and is sent again. */
 export const openaiResponses: Adapter = {

@@ -3,11 +3,22 @@ import type { Json, JsonObject } from '../domain/a2a.ts'
 const HOLDS_VALUES = new Set(['const', 'default', 'enum', 'examples'])
 const HOLDS_SCHEMAS_BY_NAME = new Set(['properties', 'patternProperties', '$defs', 'definitions'])
 
+type Portable = JsonObject & { type: 'object' }
+
+/** Every turn sends the same tools again. */
+const made = new WeakMap<JsonObject, Portable>()
+
 /**
  * A tool's schema in the form that every vendor takes: one plain object at the top, and `items` on each array. One
  * schema that a vendor dislikes fails the whole request. The result may allow more than the original, never less.
  */
-export function portableSchema(schema: JsonObject): JsonObject & { type: 'object' } {
+export function portableSchema(schema: JsonObject): Portable {
+  const portable = made.get(schema) ?? flatten(schema)
+  made.set(schema, portable)
+  return portable
+}
+
+function flatten(schema: JsonObject): Portable {
   const { $schema, $ref, anyOf, oneOf, allOf, not, enum: _, ...top } = schema
   const resolve = (node: Json | undefined) => {
     const { $ref: target, ...own } = objectOf(node)

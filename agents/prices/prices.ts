@@ -119,7 +119,7 @@ export class Prices {
   #isDefault(spec: ModelSpec): boolean {
     const terms = (model: ModelSpec | null) =>
       JSON.stringify([model?.provider, model?.id, model?.baseUrl, model?.price])
-    return terms(spec) === terms(this.#settings.get().defaultModel)
+    return terms(spec) === terms(this.#settings.one('defaultModel'))
   }
 
   async #readName(model: string): Promise<{ provider: string; id: string }> {

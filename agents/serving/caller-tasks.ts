@@ -143,7 +143,7 @@ export class CallerTasks {
 
   #history({ taskId, contextId, message }: TaskRecord): Message[] {
     const later = this.#parts.store.sql<{ message: string }>(
-      'select message from history where task_id = ? order by rowid',
+      'select message from history where task_id = +? order by rowid',
     )
     const messages: Message[] = [message, ...later.all(taskId).map((row) => JSON.parse(row.message))]
     return messages.map((each) => ({ ...each, taskId, contextId }))

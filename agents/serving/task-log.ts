@@ -11,6 +11,10 @@ const PAGE = 256
 /** A page of large events ends early, since a reader that takes nothing keeps its page in memory. */
 const PAGE_CHARS = 2 ** 20
 
+const SELECT_PAGE = `select seq, fact ->> 'state' as state, body from journal
+  where run_id = +? and seq > ? and task_id = +? and fact ->> 'type' in ('task-state', 'chunk')
+  order by seq limit ${PAGE}`
+
 /** One of a task's own A2A events. `state` is set for a status update. */
 export interface Logged {
   seq: number
@@ -40,13 +44,7 @@ export class TaskLog {
   }
 
   page({ runId, taskId }: Place, afterSeq: number): Logged[] {
-    const rows = this.#store
-      .sql<Omit<Logged, 'event'> & { body: string }>(
-        `select seq, fact ->> 'state' as state, body from journal
-         where run_id = ? and seq > ? and task_id = ? and fact ->> 'type' in ('task-state', 'chunk')
-         order by seq limit ${PAGE}`,
-      )
-      .iterate(runId, afterSeq, taskId)
+    const rows = this.#store.sql<Omit<Logged, 'event'> & { body: string }>(SELECT_PAGE).iterate(runId, afterSeq, taskId)
     const page: Logged[] = []
     let pageChars = 0
     for (const { seq, state, body } of rows) {
@@ -76,10 +74,9 @@ export class TaskLog {
     return artifacts.list()
   }
 
-  /** Pages of committed events after the cursor, for as long as they are taken and the signal allows. */
+  /** Pages of events after the cursor, for as long as they are taken. Pass one on only once the store has committed. */
   async *follow(task: Place, afterSeq: number, signal: AbortSignal): AsyncGenerator<Logged[]> {
     for (let cursor = afterSeq; !signal.aborted; ) {
-      this.#store.flush()
       const page = this.page(task, cursor)
       const last = page.at(-1)
       if (last) {

@@ -3,6 +3,8 @@ import { Files } from './files.ts'
 import type { Store } from './store.ts'
 
 const POLL_MS = 100
+const PAGE = 2000
+const SELECT_EVENTS = `select seq, at, task_id, fact, envelope from journal where run_id = +? and seq > ? order by seq limit ${PAGE}`
 
 /** The task, and so the run, that an entry belongs to. */
 export interface Place {
@@ -33,7 +35,8 @@ export function toEvent({ seq, at, runId, taskId, fact, envelope }: JournalRow):
   return { seq, at, runId, taskId, fact: JSON.parse(fact), envelope: envelope ? JSON.parse(envelope) : undefined }
 }
 
-type Listener = (event: JournalEvent) => void
+/** `isOwn`: this process wrote it. */
+type Listener = (event: JournalEvent, isOwn: boolean) => void
 
 /** The append-only record, and the feed of it: committed entries in order, whichever process wrote them. */
 export class Journal {
@@ -54,18 +57,15 @@ export class Journal {
   append({ runId, taskId }: Place, fact: Fact, attachment?: Attachment): JournalEvent {
     const { envelope, carriage, stepKey } = attachment ?? {}
     const json = attachment && JSON.stringify(attachment.body ?? null)
-    return this.#store.write(() => {
-      const body = json && (carriage || stepKey) ? this.#files.fold(json) : json
-      const at = Date.now()
-      const { lastInsertRowid } = this.#store
-        .sql(
-          'insert into journal (at, run_id, task_id, fact, envelope, carriage, step_key, body) values (?, ?, ?, ?, ?, ?, ?, ?)',
-        )
-        .run(at, runId, taskId, JSON.stringify(fact), JSON.stringify(envelope), JSON.stringify(carriage), stepKey, body)
-      const event = { seq: Number(lastInsertRowid), at, runId, taskId, fact, envelope }
-      this.#store.afterCommit(() => this.#publishOwn(event))
-      return event
-    })
+    const body = json && (carriage || stepKey) ? this.#files.fold(json) : json
+    const at = Date.now()
+    const { lastInsertRowid } = this.#store.run(
+      'insert into journal (at, run_id, task_id, fact, envelope, carriage, step_key, body) values (?, ?, ?, ?, ?, ?, ?, ?)',
+      [at, runId, taskId, JSON.stringify(fact), JSON.stringify(envelope), JSON.stringify(carriage), stepKey, body],
+    )
+    const event = { seq: Number(lastInsertRowid), at, runId, taskId, fact, envelope }
+    this.#store.afterCommit(() => this.#publishOwn(event))
+    return event
   }
 
   /** A task's finished steps, by key. */
@@ -80,10 +80,11 @@ export class Journal {
 
   *events(runId: string, afterSeq = 0): Generator<JournalEvent> {
     this.#store.flush()
-    const rows = this.#store.sql<JournalRow>(
-      `select ${EVENT_COLUMNS} from journal where run_id = ? and seq > ? order by seq`,
-    )
-    for (const row of rows.iterate(runId, afterSeq)) yield toEvent(row)
+    const select = this.#store.sql<[number, number, string, string, string | null]>(SELECT_EVENTS).raw()
+    for (let page = select.all(runId, afterSeq); ; page = select.all(runId, page.at(-1)?.[0])) {
+      for (const [seq, at, taskId, fact, envelope] of page) yield toEvent({ seq, at, runId, taskId, fact, envelope })
+      if (page.length < PAGE) return
+    }
   }
 
   /** Hears one run, or every run for ''. A listener must not throw. Returns the way to stop. */
@@ -127,19 +128,19 @@ export class Journal {
   #publishOwn(event: JournalEvent): void {
     if (!this.#poll) return
     if (event.seq > this.#publishedSeq + 1) this.#catchUp(event.seq)
-    this.#publish(event)
+    this.#publish(event, true)
   }
 
   #catchUp(beforeSeq: number): void {
     const rows = this.#store
       .sql<JournalRow>(`select ${EVENT_COLUMNS} from journal where seq > ? and seq < ? order by seq`)
       .all(this.#publishedSeq, beforeSeq)
-    for (const row of rows) this.#publish(toEvent(row))
+    for (const row of rows) this.#publish(toEvent(row), false)
   }
 
-  #publish(event: JournalEvent): void {
+  #publish(event: JournalEvent, isOwn: boolean): void {
     this.#publishedSeq = Math.max(this.#publishedSeq, event.seq)
-    for (const listener of this.#listeners.get(event.runId) ?? []) listener(event)
-    for (const listener of this.#listeners.get('') ?? []) listener(event)
+    for (const listener of this.#listeners.get(event.runId) ?? []) listener(event, isOwn)
+    for (const listener of this.#listeners.get('') ?? []) listener(event, isOwn)
   }
 }

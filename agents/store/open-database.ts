@@ -12,6 +12,8 @@ export function openDatabase(path: string, migrations = MIGRATIONS): Database.Da
     migrate(db, migrations)
     db.pragma('synchronous = normal')
     db.pragma('temp_store = memory')
+    // See checkpointer.ts, which does most of this work before it is due.
+    db.pragma('wal_autocheckpoint = 4000')
     return db
   } catch (error) {
     db?.close()

@@ -27,6 +27,10 @@ export class SettingsTable {
     return { ...DEFAULTS, ...Object.fromEntries(rows.map(({ key, value }) => [key, JSON.parse(value)])) }
   }
 
+  one<Key extends keyof Settings>(key: Key): Settings[Key] {
+    return this.#read(key) ?? DEFAULTS[key]
+  }
+
   set(change: Partial<Settings>): Settings {
     this.#store.write(() => {
       for (const [key, value] of Object.entries(change)) {
@@ -38,8 +42,7 @@ export class SettingsTable {
 
   /** The user's own price for a model. Each has a row, so that a call reads only its own. */
   override(model: string): Price | undefined {
-    const row = this.#store.sql<{ value: string }>('select value from settings where key = ?').get(`price:${model}`)
-    return row && JSON.parse(row.value)
+    return this.#read(`price:${model}`)
   }
 
   overrides(): Override[] {
@@ -54,5 +57,10 @@ export class SettingsTable {
       if (price) this.#store.sql('replace into settings values (?, ?)').run(`price:${model}`, JSON.stringify(price))
       else this.#store.sql('delete from settings where key = ?').run(`price:${model}`)
     })
+  }
+
+  #read<Value>(key: string): Value | undefined {
+    const row = this.#store.sql<{ value: string }>('select value from settings where key = ?').get(key)
+    return row && JSON.parse(row.value)
   }
 }

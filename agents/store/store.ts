@@ -1,6 +1,7 @@
 import { open } from 'node:fs/promises'
 import type Database from 'better-sqlite3'
 import { messageOf, Refusal } from '../domain/refusal.ts'
+import { Checkpointer } from './checkpointer.ts'
 import { isDamage, openDatabase } from './open-database.ts'
 import { remedyFor } from './storage-fault.ts'
 
@@ -17,6 +18,7 @@ interface Batch {
  */
 export class Store {
   readonly #db: Database.Database
+  readonly #checkpointer: Checkpointer
   readonly #statements = new Map<string, Database.Statement>()
   readonly #failure = new AbortController()
   readonly #failureListeners = new Set<() => void>()
@@ -25,6 +27,7 @@ export class Store {
   #syncTimer: NodeJS.Timeout | undefined
 
   constructor(path: string) {
+    this.#checkpointer = new Checkpointer(path)
     try {
       this.#db = openDatabase(path)
     } catch (error) {
@@ -54,6 +57,7 @@ export class Store {
     }
   }
 
+  /** On a busy path write `= +?` before an `order by`: with a bare `?`, SQLite plans the query again at each use. */
   sql<Row = never>(text: string): Database.Statement<unknown[], Row> {
     let statement = this.#statements.get(text)
     if (!statement) {
@@ -85,7 +89,14 @@ export class Store {
     }
   }
 
-  /** Call inside a write. If that write is rolled back, `tell` never runs. */
+  /** A write of one statement, which is atomic by itself and so is spared the savepoint. */
+  run(text: string, values: unknown[]): Database.RunResult {
+    this.failure.throwIfAborted()
+    if (!this.#batch) this.#begin()
+    return this.#watched(() => this.sql(text).run(values))
+  }
+
+  /** Call inside a write, or straight after `run`. If that write is rolled back, `tell` never runs. */
   afterCommit(tell: () => void): void {
     this.#batch?.afterCommit.push(tell)
   }
@@ -107,12 +118,20 @@ export class Store {
     }
     this.#batch = undefined
     this.#syncSoon()
+    this.#checkpointer.noteCommit()
     for (const tell of batch.afterCommit) this.unlessFailed(tell)
     batch.done.resolve()
   }
 
+  /** Commits, and leaves this connection as the process's only one for the rest of the turn. */
+  settle(): void {
+    this.flush()
+    this.#checkpointer.rest()
+  }
+
   close(): void {
     this.flush()
+    this.#checkpointer.close()
     clearTimeout(this.#syncTimer)
     this.#db.close()
   }

@@ -1,10 +1,11 @@
-import { v7 as uuid } from 'uuid'
+import { randomUUID } from 'node:crypto'
 import type { Artifact, Part } from '../domain/a2a.ts'
 import { usdToNano } from '../domain/money.ts'
 import { type EndState, hasEnded, isPaused } from '../domain/task-state.ts'
 import { agentIn, agentName } from '../domain/team.ts'
 import { type Payer, walletOf } from '../ledger/accounts.ts'
 import type { Ledger } from '../ledger/ledger.ts'
+import { timeOrderedId } from '../store/ids.ts'
 import type { ActiveRun } from './active-run.ts'
 import type { NewTask, Status } from './lifecycle.ts'
 import { toldText } from './protocol-task.ts'
@@ -46,6 +47,7 @@ export class Children {
   readonly #working = new Set<string>()
   readonly #paused = new Map<string, Status>()
   readonly #queue: (() => void)[] = []
+  #admitted = 0
   #starting = 0
   #sentAny = false
 
@@ -78,7 +80,7 @@ export class Children {
     const known = this.find(stepKey)
     const ended = known && outcomeOf(known)
     if (ended) return ended
-    const taskId = known?.taskId ?? uuid()
+    const taskId = known?.taskId ?? timeOrderedId()
     const outcome = new Promise<Outcome>((resolve) => this.#awaited.set(taskId, resolve))
     // A known task that is still `submitted` was cut off by a crash.
     if (known && known.state !== 'submitted') this.changed(known)
@@ -116,9 +118,9 @@ export class Children {
   /** Lets queued sends go while there is room; all of them, to fail, once the task has stopped. */
   admit(): void {
     const room = this.#parent.signal.aborted ? Number.POSITIVE_INFINITY : this.#parent.run.loaded.team.limits.fanOut
-    while (this.#queue.length > 0 && this.#starting + this.#working.size < room) {
+    while (this.#admitted < this.#queue.length && this.#starting + this.#working.size < room) {
       this.#starting += 1
-      this.#queue.shift()?.()
+      this.#queue[this.#admitted++]?.()
     }
   }
 
@@ -128,7 +130,7 @@ export class Children {
     const { ledger, tasks } = this.#dispatcher
     const begin = () => {
       if (again) return this.#dispatcher.wake(run, tasks.get(taskId))
-      const message = { messageId: uuid(), role: 'ROLE_USER' as const, parts, contextId: send.contextId }
+      const message = { messageId: randomUUID(), role: 'ROLE_USER' as const, parts, contextId: send.contextId }
       const { runId, taskId: parentId } = parent.task
       const lineage = [...parent.task.lineage, parent.task.agent]
       const depth = parent.task.depth + Number(send.via === 'connection')

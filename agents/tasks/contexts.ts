@@ -1,4 +1,5 @@
 import { v5 as derivedId } from 'uuid'
+import { timeOrderedId } from '../store/ids.ts'
 
 /** A context that a fork remembers, as it was before the forked run began. */
 export interface Inherited {
@@ -23,5 +24,5 @@ export function contextWith(sender: Context & { agent: string }, delegate: strin
 }
 
 export function freshContext(): Context {
-  return { contextId: crypto.randomUUID(), inherits: [] }
+  return { contextId: timeOrderedId(), inherits: [] }
 }

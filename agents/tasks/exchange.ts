@@ -1,4 +1,3 @@
-import { v7 as uuid } from 'uuid'
 import { type Message, readableText } from '../domain/a2a.ts'
 import type { ForkOrigin } from '../domain/fork.ts'
 import { editProblem } from '../domain/inbox.ts'
@@ -7,6 +6,7 @@ import { Refusal } from '../domain/refusal.ts'
 import { type Answer, hasEnded, isPaused } from '../domain/task-state.ts'
 import { USER } from '../domain/team.ts'
 import type { LoadedTeam } from '../domain/team-file.ts'
+import { timeOrderedId } from '../store/ids.ts'
 import type { Inherited } from './contexts.ts'
 import { Driver, type Work } from './driver.ts'
 import type { NewTask } from './lifecycle.ts'
@@ -140,8 +140,8 @@ export class Exchange {
   #openRun(given: Prompt, owner: string | null): { record: RunRecord; root: NewTask } {
     const { runs, tasks, journal, versions } = this.#parts
     const { loaded, agent, message, caller, forkOf, capNano = usdToNano(loaded.team.limits.runCost) } = given
-    const place = { runId: uuid(), taskId: uuid() }
-    const contextId = message.contextId || uuid()
+    const place = { runId: timeOrderedId(), taskId: timeOrderedId() }
+    const contextId = message.contextId || timeOrderedId()
     const inherits = given.inherits ?? (message.contextId ? tasks.inheritedIn(contextId, caller) : [])
     const prompt = readableText(message.parts).slice(0, PROMPT_PREVIEW)
     const started = { teamId: loaded.id, contextId, caller, prompt, capNano }

@@ -50,6 +50,9 @@ const inContext = (contextId: string) =>
     ? 'context_id = @contextId'
     : 'id in (select run_id from tasks where context_id = @contextId)'
 
+const INSERT = `insert into runs (id, team_id, team_hash, root_task_id, context_id, agent, caller, prompt, state, cap_nano,
+  owner, started_at, ended_at, forked_from, imported_at) values (${'?, '.repeat(14)}?)`
+
 export class RunTable {
   readonly #store: Store
 
@@ -59,10 +62,7 @@ export class RunTable {
 
   insert(run: RunRecord): void {
     this.#store
-      .sql(
-        `insert into runs (id, team_id, team_hash, root_task_id, context_id, agent, caller, prompt, state, cap_nano,
-           owner, started_at, ended_at, forked_from, imported_at) values (${'?, '.repeat(14)}?)`,
-      )
+      .sql(INSERT)
       .run(
         [run.runId, run.teamId, run.teamHash, run.rootTaskId, run.contextId, run.agent, run.caller, run.prompt],
         [run.state, run.capNano, run.owner, run.startedAt, run.endedAt, run.forkedFrom, run.importedAt],

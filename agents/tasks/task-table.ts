@@ -56,6 +56,10 @@ const SELECT = `select id as taskId, run_id as runId, parent_id as parentId, ste
   rpc_id as rpcId, artifacts, opened_seq as openedSeq, changed_seq as changedSeq, changed_at as changedAt from tasks`
 const OPEN = `state not in ('completed', 'failed', 'rejected', 'canceled')`
 
+const INSERT = `insert into tasks (id, run_id, parent_id, step_key, agent, context_id, via, senders, above, lineage, message, state,
+  team_id, caller, outside, rpc_seq, depth, rpc_id, opened_seq, changed_seq, changed_at, inherits, wait, artifacts)
+  values (${'?, '.repeat(22)}'null', '[]')`
+
 export class TaskTable {
   readonly #store: Store
 
@@ -65,11 +69,7 @@ export class TaskTable {
 
   insert(task: TaskRecord): void {
     this.#store
-      .sql(
-        `insert into tasks (id, run_id, parent_id, step_key, agent, context_id, via, senders, above, lineage, message, state,
-           team_id, caller, outside, rpc_seq, depth, rpc_id, opened_seq, changed_seq, changed_at, inherits, wait, artifacts)
-         values (${'?, '.repeat(22)}'null', '[]')`,
-      )
+      .sql(INSERT)
       .run(
         [task.taskId, task.runId, task.parentId, task.stepKey, task.agent, task.contextId, task.via],
         [
@@ -112,10 +112,11 @@ export class TaskTable {
   /** It has ended or is paused, and no answer or cancel is on its way to the run's owner. */
   isAtRest({ runId, taskId }: { runId: string; taskId: string }): boolean {
     const state = this.stateOf(taskId)
+    if (!isPaused(state)) return hasEnded(state)
     const signalled = this.#store.sql(
       'select 1 from tasks indexed by tasks_signalled where run_id = ? and signal is not null',
     )
-    return hasEnded(state) || (isPaused(state) && !signalled.get(runId))
+    return !signalled.get(runId)
   }
 
   child(parent: TaskRecord, stepKey: string): TaskRecord | undefined {
@@ -137,8 +138,8 @@ export class TaskTable {
   earlierInContext({ contextId, inherits, openedSeq, teamId, caller, agent, via }: TaskRecord): TaskRecord[] {
     // A person may say "try again" of a prompt that came to nothing. A model that does sends the whole job again.
     const states = via === 'prompt' ? `not (${OPEN})` : `state = 'completed'`
-    const finished = `context_id = ? and changed_seq < ? and ${states}`
-    const same = 'team_id = ? and caller = ? and agent = ? and via = ?'
+    const finished = `context_id = +? and changed_seq < ? and ${states}`
+    const same = 'team_id = +? and caller = +? and agent = +? and via = +?'
     return [...inherits, { contextId, caller, beforeSeq: openedSeq }].flatMap((context) =>
       this.where(
         `${finished} and ${same} order by opened_seq`,
@@ -151,7 +152,7 @@ export class TaskTable {
   /** What a follow-up inherits: the same as the prompt that began its context. */
   inheritedIn(contextId: string, caller: string): Inherited[] {
     const first = this.#store.sql<{ inherits: string }>(
-      'select inherits from tasks where context_id = ? and caller = ? order by opened_seq limit 1',
+      'select inherits from tasks where context_id = +? and caller = +? order by opened_seq limit 1',
     )
     return JSON.parse(first.get(contextId, caller)?.inherits ?? '[]')
   }
@@ -160,7 +161,7 @@ export class TaskTable {
   exchangesOf({ taskId }: TaskRecord): { said: string; answer: Answer }[] {
     return this.#store
       .sql<{ said: string; body: string }>(
-        `select fact ->> 'detail' as said, body from journal where task_id = ? and step_key is not null
+        `select fact ->> 'detail' as said, body from journal where task_id = +? and step_key is not null
            and fact ->> 'kind' = 'answer' and said is not null and body ->> 'kind' != 'approve' order by seq`,
       )
       .all(taskId)
@@ -185,12 +186,11 @@ export class TaskTable {
 
   takeSignals(runId: string): { taskId: string; signal: Signal }[] {
     const signalled = 'indexed by tasks_signalled'
-    const filter = 'where run_id = ? and signal is not null'
+    const filter = 'where run_id = +? and signal is not null'
     const signals = this.#store
-      .sql<{ taskId: string; signal: Signal }>(
-        `select id as taskId, signal from tasks ${signalled} ${filter} order by signal`,
-      )
+      .sql<{ taskId: string; signal: Signal }>(`select id as taskId, signal from tasks ${signalled} ${filter}`)
       .all(runId)
+      .sort((a, b) => a.signal.localeCompare(b.signal))
     if (signals.length > 0) this.#store.sql(`update tasks ${signalled} set signal = null ${filter}`).run(runId)
     return signals
   }

@@ -14,14 +14,6 @@ interface Parts extends RecordParts {
 
 type Target = NonNullable<Settings['traces']>
 
-/** The journal tells of every process's runs. A temporary trigger fires for this connection's writes alone. */
-const NOTE_OWN_ENDINGS = [
-  'create temp table ended_here (run_id text primary key)',
-  `create temp trigger note_ending after update of ended_at on main.runs
-     when old.ended_at is null and new.ended_at is not null
-   begin insert or ignore into ended_here values (new.id); end`,
-]
-
 const loadOtlp = () => import('./otlp.ts')
 
 /** Sends runs as OpenTelemetry traces: when asked to, and, once a collector is set, each that ends in this process. */
@@ -33,9 +25,8 @@ export class Traces {
 
   constructor(parts: Parts) {
     this.#parts = parts
-    for (const statement of NOTE_OWN_ENDINGS) parts.store.sql(statement).run()
-    this.#stopListening = parts.journal.subscribe('', ({ fact, runId }) => {
-      if (fact.type === 'run-state' && hasEnded(fact.state)) this.#ended(runId)
+    this.#stopListening = parts.journal.subscribe('', ({ fact, runId }, isOwn) => {
+      if (isOwn && fact.type === 'run-state' && hasEnded(fact.state)) this.#ended(runId)
     })
   }
 
@@ -89,10 +80,8 @@ export class Traces {
   }
 
   #ended(runId: string): void {
-    const { store, settings } = this.#parts
-    if (store.failure.aborted) return
-    const isOwn = store.sql('delete from ended_here where run_id = ?').run(runId).changes > 0
-    if (!isOwn || !settings.get().traces) return
+    const { settings, runs } = this.#parts
+    if (!settings.one('traces') || runs.get(runId).importedAt !== null) return
     this.#queue.push(runId)
     this.#draining ??= this.#drain()
   }

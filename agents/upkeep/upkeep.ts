@@ -97,7 +97,7 @@ export class Upkeep {
   /** Asks through this process's own connection, which would stand in the way of any other. */
   #refuseIfShared(): void {
     const { store, dataDir } = this.#parts
-    store.flush()
+    store.settle()
     // A failed store may be past answering; the restore asks again once it is closed.
     if (store.failure.aborted) return
     const pragma = (text: string) => store.sql<{ timeout: number }>(`pragma ${text}`).get()

@@ -10,6 +10,7 @@ const LINK = /https?:\/\/(?:[^\s<>"'`\\()[\]]|\([^\s()<>"]{0,200}\))+(?<![.,;:!?
 const LINK_IN_TEXT = new RegExp(`(${LINK.source})([)>]?)`, 'gi')
 
 const markSchema = z.object({ urls: z.array(z.string()), unsourced: z.boolean() })
+const marksSchema = z.array(markSchema).optional()
 
 /** Two spellings of one page's address compare equal. */
 const pageOf = (url: string) => (URL.parse(url)?.href ?? url).replace(/#.*/, '').replace(/\/$/, '')
@@ -44,7 +45,7 @@ export class Grounding {
     }
     for (const { text = '', metadata } of parts) {
       if (vouched) for (const url of linksIn(text)) this.#known.add(pageOf(url))
-      for (const { urls, unsourced } of z.array(markSchema).safeParse(metadata?.grounding).data ?? []) {
+      for (const { urls, unsourced } of marksSchema.safeParse(metadata?.grounding).data ?? []) {
         this.#buildsOnResearch = true
         this.#inheritsNotice ||= unsourced
         for (const url of urls) this.#known.add(url)

@@ -21,6 +21,12 @@ function parameters(field: string, description: string, more: JsonObject = {}): 
   return { type: 'object', properties: { [field]: { type: 'string', description }, ...more }, required: [field] }
 }
 
+const MESSAGE_HINT = 'The whole request. This agent sees nothing else of your conversation.'
+const FILE_LIST = { type: 'array', items: { type: 'string' }, description: 'Names of the files to send with it.' }
+const TAKES_MESSAGE = parameters('message', MESSAGE_HINT)
+const TAKES_FILES_TOO = parameters('message', MESSAGE_HINT, { files: FILE_LIST })
+const TAKES_QUESTION = parameters('question', 'One short question.')
+
 /** Delegation along one connection. `files` are those that the model has seen so far, and may pass on by name. */
 export function askTool(
   activation: Activation,
@@ -33,12 +39,8 @@ export function askTool(
     .filter(Boolean)
     .join('\n')
   const name = ASK + to
-  const fileList = { type: 'array', items: { type: 'string' }, description: 'Names of the files to send with it.' }
   return {
-    get spec() {
-      const hint = 'The whole request. This agent sees nothing else of your conversation.'
-      return { name, description, parameters: parameters('message', hint, files.size > 0 ? { files: fileList } : {}) }
-    },
+    spec: { name, description, parameters: files.size > 0 ? TAKES_FILES_TOO : TAKES_MESSAGE },
     hidden: obstacleToDelegating(activation, to) !== undefined,
     delegates: true,
     async run(args, key) {
@@ -65,7 +67,7 @@ export async function sendTo(activation: Activation, key: string, to: string, pa
 export function questionTool(activation: Activation): Tool {
   const description = 'Ask the user a question and wait for the answer. Only for something essential that is missing.'
   return {
-    spec: { name: QUESTION_TOOL, description, parameters: parameters('question', 'One short question.') },
+    spec: { name: QUESTION_TOOL, description, parameters: TAKES_QUESTION },
     async run(args, key) {
       const question = words.safeParse(Object(args).question).data
       return question ? says(await ask(activation, key, question)) : usage(QUESTION_TOOL, 'question')

@@ -111,7 +111,7 @@ export function resolveModel({ team, path }: LoadedTeam, id: string, settings: S
   const agent = team.agents[id]
   const named = agent && modelOf(team, agent)
   if (named === 'none') return undefined
-  const spec = named === 'default' ? settings.get().defaultModel : named
+  const spec = named === 'default' ? settings.one('defaultModel') : named
   if (spec) return spec.file ? { ...spec, file: resolve(dirname(path), spec.file) } : spec
   throw new Refusal(
     'no-model',

@@ -1,0 +1,3 @@
+export const LEANER_WRITES = `
+  drop index journal_by_request;
+`
