@@ -14,13 +14,19 @@ export function registerSchemes(): void {
   ])
 }
 
-export function serveRenderer(): void {
+/** Resolves once a script has been handed over whole. */
+export function serveRenderer(): Promise<void> {
+  const { promise: scriptSent, resolve } = Promise.withResolvers<void>()
   protocol.handle('app', async (request) => {
     // Parsing has resolved any `..`, and the path stays encoded, so it cannot leave the folder.
     const { pathname } = new URL(request.url)
     const path = join(rendererDir, pathname === '/' ? 'index.html' : pathname)
     const file = await net.fetch(pathToFileURL(path).href).catch(() => null)
     if (!file) return new Response(null, { status: 404 })
-    return new Response(file.body, { headers: { ...Object.fromEntries(file.headers), ...RENDERER_HEADERS } })
+    const body = path.endsWith('.js')
+      ? file.body?.pipeThrough(new TransformStream({ flush: () => resolve() }))
+      : file.body
+    return new Response(body, { headers: { ...Object.fromEntries(file.headers), ...RENDERER_HEADERS } })
   })
+  return scriptSent
 }

@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs'
 import { enableCompileCache, flushCompileCache } from 'node:module'
 import { join, resolve } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { parseArgs } from 'node:util'
 import { app, BrowserWindow, dialog } from 'electron'
 import { messageOf, Refusal } from '../../agents/domain/refusal.ts'
@@ -8,6 +9,9 @@ import { defaultDataDir } from '../data-dir.ts'
 import { registerSchemes, serveRenderer } from './app-protocol.ts'
 import { REPORTED_FAILURE } from './runtime.ts'
 import { openWindow } from './window.ts'
+
+/** For a page that is slow to load, or fails to. */
+const ENGINE_DUE_MS = 500
 
 function readArguments(): { dataDir: string; team?: string } {
   // Not strict, since Chromium's own switches come on the same command line.
@@ -43,13 +47,13 @@ async function start(): Promise<void> {
   registerSchemes()
   await app.whenReady()
 
-  // The window comes first, so that its process starts while this one loads the engine.
-  serveRenderer()
+  // This process serves the page's files, so it loads the engine only once the page is busy with its own script.
+  const scriptSent = serveRenderer()
   const window = openWindow()
   enableCompileCache(join(app.getPath('userData'), 'compiled'))
-  const engine = import('./host-engine.ts').then(({ hostEngine }) =>
-    window.isDestroyed() ? undefined : hostEngine(window, dataDir, team),
-  )
+  const engine = Promise.race([scriptSent, sleep(ENGINE_DUE_MS)])
+    .then(() => import('./host-engine.ts'))
+    .then(({ hostEngine }) => (window.isDestroyed() ? undefined : hostEngine(window, dataDir, team)))
   const started = engine.catch(() => undefined)
   window.webContents.ipc.on('switchboard:port', async ({ ports: [port] }) => port && (await started)?.connect(port))
   app.on('second-instance', async (_event, _argv, _cwd, sent) => {

@@ -1,5 +1,5 @@
 import { FolderOpen, Maximize2, Minimize2, Plus, Users } from 'lucide-react'
-import { type ReactNode, useRef, useState } from 'react'
+import { type ReactNode, useDeferredValue, useRef, useState } from 'react'
 import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels'
 import { Canvas } from '../canvas/canvas.tsx'
 import { Inspector } from '../inspector/inspector.tsx'
@@ -110,14 +110,19 @@ function Costs() {
   return useReplaying() ? <ReplayCosts /> : <LedgerPanel />
 }
 
+/** False at first, so that the canvas does not wait for the panels. */
+function useIsDue(): boolean {
+  return useDeferredValue(true, false)
+}
+
 function RightTabs() {
   const tab = useSelection((state) => state.rightTab)
-  return <Tabs label="Side panel" value={tab} onChange={showRightTab} tabs={RIGHT_TABS} />
+  return useIsDue() && <Tabs label="Side panel" value={tab} onChange={showRightTab} tabs={RIGHT_TABS} />
 }
 
 function BottomTabs() {
   const tab = useSelection((state) => state.bottomTab)
-  return <Tabs label="Records" value={tab} onChange={showBottomTab} tabs={BOTTOM_TABS} />
+  return useIsDue() && <Tabs label="Records" value={tab} onChange={showBottomTab} tabs={BOTTOM_TABS} />
 }
 
 function NoTeam() {
