@@ -42,6 +42,10 @@ export class Store {
     return this.#failure.signal
   }
 
+  get isOpen(): boolean {
+    return this.#db.open
+  }
+
   /** Returns the way to stop listening. Thousands may listen at once, which the signal itself would be slow at. */
   onFailure(listener: () => void): () => void {
     this.#failureListeners.add(listener)

@@ -95,10 +95,11 @@ export class RunTable {
 
   /** Returns the cap as it now stands. */
   setState(runId: string, state: RunState, owner: string | null, workedMs = 0): number {
-    const update = this.#store.sql<{ capNano: number }>(
-      'update runs set state = ?, owner = ?, worked_ms = worked_ms + ?, ended_at = ? where id = ? returning cap_nano as capNano',
-    )
-    return update.get(state, owner, workedMs, hasEnded(state) ? Date.now() : null, runId)?.capNano ?? 0
+    this.#store
+      .sql('update runs set state = ?, owner = ?, worked_ms = worked_ms + ?, ended_at = ? where id = ?')
+      .run(state, owner, workedMs, hasEnded(state) ? Date.now() : null, runId)
+    // A `returning` clause would build a table for its one row.
+    return this.#store.sql<{ nano: number }>('select cap_nano as nano from runs where id = ?').get(runId)?.nano ?? 0
   }
 
   setCap(runId: string, capNano: number): void {

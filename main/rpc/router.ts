@@ -42,7 +42,8 @@ export function createRouter(workbench: Workbench, host: Host) {
       return result
     } catch (error) {
       if (error instanceof Refusal) throw new ORPCError(error.code, { message: error.message, status: 400 })
-      if (!(error instanceof ORPCError)) console.error(error)
+      // A window that is closing may still ask things of a workbench that has closed.
+      if (!(error instanceof ORPCError) && store.isOpen) console.error(error)
       throw error
     }
   })

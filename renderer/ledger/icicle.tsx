@@ -1,4 +1,4 @@
-import type { CSSProperties } from 'react'
+import { type CSSProperties, memo, useCallback, useState } from 'react'
 import { formatCost, type Spend } from '../../agents/domain/cost.ts'
 import type { RunView, TaskView } from '../../agents/domain/run-view.ts'
 import { api } from '../api.ts'
@@ -21,22 +21,36 @@ const tokensOf = (spend: Spend) => spend.inputTokens + spend.outputTokens
 export function Icicle({ runId }: { runId: string }) {
   const shown = useRun(({ run }) => (run?.runId === runId ? run : undefined))
   const other = useQuery(loadRun, { runId: shown ? undefined : runId }).data
+  const [inSight, setInSight] = useState(true)
+  const watch = useCallback((figure: HTMLElement) => {
+    const observer = new IntersectionObserver((entries) => setInSight(entries.at(-1)?.isIntersecting ?? true))
+    observer.observe(figure)
+    return () => observer.disconnect()
+  }, [])
   const run = shown ?? other
   const root = run?.tasks[run.rootTaskId]
   if (!run || !root || root.total.calls === 0) return null
   const paid = root.total.costNano > 0
   const title = `Where this run’s ${paid ? 'money' : 'tokens'} went`
   return (
-    <figure className={styles.icicle} aria-label={title}>
+    <figure ref={watch} className={styles.icicle} aria-label={title}>
       <figcaption>
         <span>{title}</span> <span>Each task lies above those that it sent. The gap below it is its own share.</span>
       </figcaption>
       <ul>
-        <Slice run={run} task={root} share={1} paid={paid} />
+        <Slices run={run} task={root} paid={paid} resting={!inSight && run.state === 'working'} />
       </ul>
     </figure>
   )
 }
+
+/** Out of sight, it does not keep up with a run that works. */
+const Slices = memo(
+  function Slices({ run, task, paid }: { run: RunView; task: TaskView; paid: boolean; resting: boolean }) {
+    return <Slice run={run} task={task} share={1} paid={paid} />
+  },
+  (_, { resting }) => resting,
+)
 
 function Slice({ run, task, share, paid }: { run: RunView; task: TaskView; share: number; paid: boolean }) {
   const name = useNames({ team: run.teamId })('agent', task.agent)

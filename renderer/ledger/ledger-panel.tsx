@@ -26,7 +26,7 @@ export function LedgerPanel() {
     <>
       <Toolbar period={period} filter={filter} />
       <Crumbs period={period} />
-      <div className={styles.scroller}>
+      <div className={styles.scroller} data-ledger-scroller>
         <div className={styles.panel}>
           <div className={styles.lines}>
             {view === 'owner' && <Debts filter={filter} />}

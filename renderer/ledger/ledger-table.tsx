@@ -1,5 +1,6 @@
+import { useVirtualizer } from '@tanstack/react-virtual'
 import { ArrowDown, ArrowUp } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import type { Grouping } from '../../agents/domain/ledger-views.ts'
 import { useSelection } from '../shell/selection.ts'
 import { useAgentColor } from '../ui/agent-color.ts'
@@ -7,6 +8,10 @@ import type { Column } from './columns.tsx'
 import { type Line, leftOut } from './ledger-lines.ts'
 import { drill, useLedger } from './ledger-store.ts'
 import styles from './table.module.css'
+
+/** Of more lines than this, only those near the view are drawn. */
+const FEW_LINES = 30
+const LINE_PX = 29
 
 export interface Sort {
   column: Column
@@ -24,6 +29,16 @@ interface LedgerTableProps {
 }
 
 export function LedgerTable({ by, columns, lines, total, sort, onSort }: LedgerTableProps) {
+  const [table, setTable] = useState<HTMLElement | null>(null)
+  const near = useVirtualizer({
+    count: lines.length,
+    enabled: lines.length > FEW_LINES,
+    getScrollElement: () => table?.closest('[data-ledger-scroller]') ?? null,
+    estimateSize: () => LINE_PX,
+    overscan: 4,
+  }).getVirtualItems()
+  const [from, to] = lines.length > FEW_LINES ? [near[0]?.index ?? 0, (near.at(-1)?.index ?? 0) + 1] : [0, lines.length]
+  const gap = (count: number) => count > 0 && <tr style={{ height: count * LINE_PX }} />
   const figures = columns.slice(1)
   const cells = (line: Line, cell = (column: Column): ReactNode => column.cell(line)) =>
     figures.map((column) => (
@@ -32,7 +47,7 @@ export function LedgerTable({ by, columns, lines, total, sort, onSort }: LedgerT
       </td>
     ))
   return (
-    <table className={styles.table} aria-label="Ledger">
+    <table ref={setTable} className={styles.table} aria-label="Ledger">
       <thead>
         <tr>
           {columns.map((column) => {
@@ -57,11 +72,13 @@ export function LedgerTable({ by, columns, lines, total, sort, onSort }: LedgerT
         </tr>
       </thead>
       <tbody>
-        {lines.map((line) => (
+        {gap(from)}
+        {lines.slice(from, to).map((line) => (
           <Row key={line.key} by={by} line={line}>
             {cells(line)}
           </Row>
         ))}
+        {gap(lines.length - to)}
       </tbody>
       <tfoot>
         <tr>

@@ -1,7 +1,7 @@
-import { useShallow } from 'zustand/react/shallow'
+import { shallow } from 'zustand/shallow'
 import type { Grouping, LedgerFilter } from '../../agents/domain/ledger-views.ts'
 import { callerNameOf } from '../../agents/domain/serving.ts'
-import { agentName, USER } from '../../agents/domain/team.ts'
+import { agentName, type TeamDoc, USER } from '../../agents/domain/team.ts'
 import { useRun } from '../run/run-store.ts'
 import { useTeam } from '../team/team-store.ts'
 import { formatDay } from './days.ts'
@@ -19,11 +19,17 @@ export const HEADINGS: Record<Grouping, string> = {
 
 /** The open team's agents and their names, so that typing an agent's instructions leaves the ledger asleep. */
 export function useAgentNames(): Record<string, string> {
-  return useTeam(
-    useShallow(({ doc }) =>
-      Object.fromEntries(Object.entries(doc?.agents ?? {}).map(([id, agent]) => [id, agentName(id, agent)])),
-    ),
-  )
+  return useTeam(({ doc }) => namesOf(doc?.agents))
+}
+
+let latest: { agents: TeamDoc['agents']; names: Record<string, string> } = { agents: undefined, names: {} }
+
+/** Worked out once for all who ask, since each slice of a chart does. */
+function namesOf(agents: TeamDoc['agents']): Record<string, string> {
+  if (agents === latest.agents) return latest.names
+  const names = Object.fromEntries(Object.entries(agents ?? {}).map(([id, agent]) => [id, agentName(id, agent)]))
+  latest = { agents, names: shallow(names, latest.names) ? latest.names : names }
+  return latest.names
 }
 
 /** Gives the words for a line's key. Beyond the open team, an agent goes by its id. */

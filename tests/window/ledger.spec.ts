@@ -190,7 +190,7 @@ test('a long ledger is paged and sorted as a whole, and charted by month', async
   await button(page, 'Maximise this panel').click()
   await choose(main, 'Runs counted', 'All time')
   await choose(main, 'Rows', 'By run')
-  await expect(names).toHaveCount(101)
+  await expect(names.first()).toHaveText('Post 1')
   await button(page, 'Next page').click()
   await expect(names).toHaveText(['Post 101', 'Post 102', 'Total'])
   await expect(ledgerCells(page, 'Total').nth(5)).toHaveText('$4.64')
