@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { call } from '@orpc/server'
 import { expect, test } from 'vitest'
-import { pagesRouter } from '../../main/rpc/pages-router.ts'
+import { pagesRouter } from '../../main/rpc/routers/pages.ts'
 import { PATIENCE } from '../support/desk.ts'
 import { openBoard } from './scripted-page.ts'
 

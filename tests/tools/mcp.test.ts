@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { createRouterClient } from '@orpc/server'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { toolsRouter } from '../../main/rpc/tools-router.ts'
+import { toolsRouter } from '../../main/rpc/routers/tools.ts'
 import { PATIENCE } from '../support/desk.ts'
 import { listen, toolDesk } from './tool-desk.ts'
 
