@@ -29,7 +29,7 @@ export default defineConfig({
           cli: source('main/cli/main.ts'),
           'skill-process': source('agents/skills/skill-process.ts'),
           'model-process': source('agents/builtin/model-process.ts'),
-          'wire-index-process': source('agents/store/wire-index-process.ts'),
+          'wire-index-process': source('agents/wire/wire-index-process.ts'),
         },
         // Chunks lie beside the entries, so that `import.meta.dirname` is the same folder in all of them.
         output: { chunkFileNames: '[name]-[hash].js' },

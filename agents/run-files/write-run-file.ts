@@ -11,7 +11,7 @@ import {
 import { isChunk } from '../domain/wire.ts'
 import { EVENT_COLUMNS, type JournalRow, toEvent } from '../store/journal.ts'
 import type { Store } from '../store/store.ts'
-import { chunkText } from '../store/wire-entry.ts'
+import { chunkText } from '../wire/entry.ts'
 import type { RunTable } from '../tasks/run-table.ts'
 import type { TeamVersions } from '../teams/team-versions.ts'
 import { type PrivateParts, privateValues } from './private-values.ts'

@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
 import { Journal } from '../../agents/store/journal.ts'
 import { Store } from '../../agents/store/store.ts'
-import { Wire } from '../../agents/store/wire.ts'
+import { Wire } from '../../agents/wire/wire.ts'
 import { recordCrossing } from '../../agents/store/wiretap.ts'
 import { scratchDir } from '../support/desk.ts'
 

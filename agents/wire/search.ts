@@ -1,5 +1,5 @@
 import { isChunk, literalPattern } from '../domain/wire.ts'
-import { chunkText, streamOf, type WireEntry } from './wire-entry.ts'
+import { chunkText, streamOf, type WireEntry } from './entry.ts'
 
 const BEFORE_CHARS = 9
 const AFTER_CHARS = 120

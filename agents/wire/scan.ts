@@ -1,8 +1,8 @@
 import type { WireFilter, WirePage, WireQuery, WireScope } from '../domain/wire.ts'
-import type { Store } from './store.ts'
-import { entryColumns, type StoredEntry, streamOf, TROUBLE, toEntry, type WireEntry } from './wire-entry.ts'
-import type { IndexReader } from './wire-index-reader.ts'
-import { WireSearch } from './wire-search.ts'
+import type { Store } from '../store/store.ts'
+import { entryColumns, type StoredEntry, streamOf, TROUBLE, toEntry, type WireEntry } from './entry.ts'
+import type { IndexReader } from './index-reader.ts'
+import { WireSearch } from './search.ts'
 
 /** Journal entries that one statement may look at, which bounds its time however few of them match. */
 const WINDOW = 2000

@@ -9,13 +9,13 @@ import {
   type WirePage,
   type WireQuery,
 } from '../domain/wire.ts'
-import { Files } from './files.ts'
-import type { Store } from './store.ts'
-import { chunkText, entryColumns, type StoredEntry, toEntry, toRow, type WireEntry } from './wire-entry.ts'
+import { Files } from '../store/files.ts'
+import type { Store } from '../store/store.ts'
+import { chunkText, entryColumns, type StoredEntry, toEntry, toRow, type WireEntry } from './entry.ts'
 import type { WireIndex } from './wire-index.ts'
-import type { IndexReader, ReplySeqs } from './wire-index-reader.ts'
-import { Replies } from './wire-replies.ts'
-import { newestSeq, scanWire } from './wire-scan.ts'
+import type { IndexReader, ReplySeqs } from './index-reader.ts'
+import { Replies } from './replies.ts'
+import { newestSeq, scanWire } from './scan.ts'
 
 /** How long one page may keep the process from its other work. */
 const budgetMs = 10

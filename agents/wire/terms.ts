@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto'
 import type { WireFilter, WireQuery } from '../domain/wire.ts'
-import { spellingsOf } from './wire-search.ts'
+import { spellingsOf } from './search.ts'
 
 /** More trigrams of a long text cost time, and rule out hardly anything more. */
 const MAX_TRIGRAMS = 48

@@ -2,9 +2,9 @@ import { mkdirSync } from 'node:fs'
 import { dirname } from 'node:path'
 import Database from 'better-sqlite3'
 import { isChunk, MAX_SEARCH_CHARS } from '../domain/wire.ts'
-import { chunkText, entryColumns, type StoredEntry, streamOf, toEntry, toRow, type WireEntry } from './wire-entry.ts'
-import { INDEX_SCHEMA, MARK, reachOf } from './wire-index-reader.ts'
-import { edgeValue, facetTerm, indexedText } from './wire-terms.ts'
+import { chunkText, entryColumns, type StoredEntry, streamOf, toEntry, toRow, type WireEntry } from './entry.ts'
+import { INDEX_SCHEMA, MARK, reachOf } from './index-reader.ts'
+import { edgeValue, facetTerm, indexedText } from './terms.ts'
 
 const BATCH_ENVELOPES = 8000
 const BATCH_BYTES = 16e6

@@ -1,6 +1,6 @@
 import type { EnvelopeRow } from '../domain/events.ts'
-import type { Store } from './store.ts'
-import type { IndexReader, ReplySeqs } from './wire-index-reader.ts'
+import type { Store } from '../store/store.ts'
+import type { IndexReader, ReplySeqs } from './index-reader.ts'
 
 const MAX_REMEMBERED = 100_000
 

@@ -1,6 +1,6 @@
 import type Database from 'better-sqlite3'
 import type { WireQuery } from '../domain/wire.ts'
-import { matchOf } from './wire-terms.ts'
+import { matchOf } from './terms.ts'
 
 /** Envelopes in one shortlist, which bounds the time that it takes to read them. */
 const SHORTLIST = 1000
