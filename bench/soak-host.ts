@@ -34,7 +34,7 @@ process.send?.({ token })
 
 if (how === 'serve') {
   await workbench.close()
-  const { serveCommand } = await import('../main/cli/serve-command.ts')
+  const { serveCommand } = await import('../main/cli/commands/serve.ts')
   await serveCommand(path, { data: dataDir, port: 0, json: true })
   process.exit()
 }

@@ -17,17 +17,19 @@ export async function openCommand(team: string | undefined, options: { data?: st
   const obstacle = await runWindow(team, options.data)
   if (!obstacle) return
   console.error(`${obstacle}, so Switchboard will run in a browser instead.`)
-  const { serveCommand } = await import('./serve-command.ts')
+  const { serveCommand } = await import('./commands/serve.ts')
   await serveCommand(undefined, { data: options.data, show: team && resolve(team) })
 }
 
 /** Lasts as long as the window. Gives the reason if it could not open. */
 async function runWindow(team: string | undefined, data: string | undefined): Promise<string | undefined> {
   if (!hasDisplay()) return 'There is no display'
-  const electron = obtainElectron()
+  // The desktop app's own command names the app.
+  const app = process.env.SWITCHBOARD_APP
+  const electron = app || obtainElectron()
   if (!electron) return 'Electron’s binary could not be had'
 
-  const args = [...ELECTRON_FLAGS, join(import.meta.dirname, 'desktop.js')]
+  const args = app ? [...ELECTRON_FLAGS] : [...ELECTRON_FLAGS, join(import.meta.dirname, 'desktop.js')]
   if (data) args.push(`--data=${resolve(data)}`)
   if (team) args.push(resolve(team))
   const startedAt = performance.now()

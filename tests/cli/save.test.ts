@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFil
 import { join } from 'node:path'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { safeName } from '../../main/cli/save-artifacts.ts'
+import { safeName } from '../../main/cli/run/save-artifacts.ts'
 import { cliFor } from '../support/cli.ts'
 import { openDesk, runsModule } from '../support/desk.ts'
 

@@ -3,7 +3,7 @@ import { command, json } from './command.ts'
 
 export function addModelCommands(program: Command): void {
   const model = program.command('model').description('manage the built-in model')
-  const models = () => import('../model-commands.ts')
+  const models = () => import('../commands/model.ts')
   command(
     model.command('list').description('list the built-in models').addOption(json()),
     async () => (await models()).listModelsCommand,

@@ -3,8 +3,8 @@ import { GROUPINGS } from '../../../agents/domain/ledger-views.ts'
 import { command, json } from './command.ts'
 import { usd } from './values.ts'
 
-const reports = () => import('../report-commands.ts')
-const prices = () => import('../price-commands.ts')
+const reports = () => import('../commands/money.ts')
+const prices = () => import('../commands/price.ts')
 const rate = (text: string) => usd(text) / 1e9
 
 export function addMoneyCommands(program: Command): void {
@@ -41,7 +41,7 @@ export function addMoneyCommands(program: Command): void {
       .option('--verify', 'recompute every balance from the entries')
       .addOption(json().conflicts('csv'))
       .option('--csv', 'print CSV'),
-    async () => (await import('../ledger-command.ts')).ledgerCommand,
+    async () => (await import('../commands/ledger.ts')).ledgerCommand,
   )
   command(
     program.command('reprice <team> <run>').description("correct a run's receipts to the prices now in the team file"),

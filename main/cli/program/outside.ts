@@ -17,7 +17,7 @@ export function addOutsideCommands(program: Command): void {
       .option('--private-webhooks', "let callers' webhooks reach private addresses")
       .addOption(trust())
       .addOption(json()),
-    async () => (await import('../serve-command.ts')).serveCommand,
+    async () => (await import('../commands/serve.ts')).serveCommand,
   )
 
   command(
@@ -26,7 +26,7 @@ export function addOutsideCommands(program: Command): void {
       .description('serve a team to one MCP client, over standard input and output')
       .option('--settings', 'print the settings to paste into an MCP client, and stop')
       .addOption(trust()),
-    async () => (await import('../mcp-command.ts')).mcpCommand,
+    async () => (await import('../commands/mcp.ts')).mcpCommand,
   )
 
   command(
@@ -34,11 +34,11 @@ export function addOutsideCommands(program: Command): void {
       .command('card <url>')
       .description("fetch an outside agent's card, and list what is wrong with it")
       .addOption(json()),
-    async () => (await import('../card-command.ts')).cardCommand,
+    async () => (await import('../commands/card.ts')).cardCommand,
   )
 
   const token = program.command('token').description('manage the callers that may reach a served team')
-  const tokens = () => import('../token-commands.ts')
+  const tokens = () => import('../commands/token.ts')
   const withTerms = (base: Command) =>
     base
       .option('--agents <a,b>', 'only these agents (at first: every exposed one)', idList)

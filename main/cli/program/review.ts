@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
 import { command, json } from './command.ts'
 
-const runFiles = () => import('../run-file-commands.ts')
+const runFiles = () => import('../commands/run-file.ts')
 
 export function addReviewCommands(program: Command): void {
   command(
@@ -9,7 +9,7 @@ export function addReviewCommands(program: Command): void {
       .command('compare <run-a> <run-b>')
       .description('compare two runs: answers, delegations, time and cost')
       .addOption(json()),
-    async () => (await import('../compare-command.ts')).compareCommand,
+    async () => (await import('../commands/compare.ts')).compareCommand,
   )
   command(
     program

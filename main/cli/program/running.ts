@@ -7,13 +7,13 @@ const carrying = (base: Command) =>
     .option('--no-input', 'ask nothing, even at a terminal')
     .option('--save <dir>', 'write the artifacts and files there')
     .addOption(json())
-const runs = () => import('../run-commands.ts')
-const reports = () => import('../report-commands.ts')
+const runs = () => import('../commands/run.ts')
+const reports = () => import('../commands/money.ts')
 
 export function addRunCommands(program: Command): void {
   command(
     program.command('check <team>').description('check a team file').addOption(json()),
-    async () => (await import('../check-command.ts')).checkCommand,
+    async () => (await import('../commands/check.ts')).checkCommand,
   )
   command(
     carrying(
@@ -61,7 +61,7 @@ export function addRunCommands(program: Command): void {
         .option('--max-cost <usd>', "the new run's cap", usd)
         .addOption(trust()),
     ),
-    async () => (await import('../fork-commands.ts')).forkCommand,
+    async () => (await import('../commands/fork.ts')).forkCommand,
   )
   command(
     carrying(
@@ -72,7 +72,7 @@ export function addRunCommands(program: Command): void {
         .option('--max-cost <usd>', "the new run's cap", usd)
         .addOption(trust()),
     ),
-    async () => (await import('../fork-commands.ts')).retryCommand,
+    async () => (await import('../commands/fork.ts')).retryCommand,
   )
   command(
     program.command('stop <run>').description('stop a run, whichever process has it').addOption(json()),
@@ -80,7 +80,7 @@ export function addRunCommands(program: Command): void {
   )
   command(
     program.command('inbox').description('list all that waits for you').addOption(json()),
-    async () => (await import('../inbox-command.ts')).inboxCommand,
+    async () => (await import('../commands/inbox.ts')).inboxCommand,
   )
 
   command(
@@ -101,6 +101,6 @@ export function addRunCommands(program: Command): void {
       .description('send or print a run as an OpenTelemetry trace')
       .option('--to <url>', "the collector's address")
       .option('--content', 'with prompts and answers'),
-    async () => (await import('../trace-command.ts')).traceCommand,
+    async () => (await import('../commands/trace.ts')).traceCommand,
   )
 }

@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander'
 import { command, json } from './command.ts'
 import { wholeNumber } from './values.ts'
 
-const upkeep = () => import('../upkeep-commands.ts')
+const upkeep = () => import('../commands/upkeep.ts')
 const version = wholeNumber(Number.MAX_SAFE_INTEGER)
 
 /** The start of a local day. */
@@ -21,7 +21,7 @@ export function addUpkeepCommands(program: Command): void {
       .addOption(new Option('--diff <version>', 'print what it changed').argParser(version).conflicts('restore'))
       .option('--restore <version>', 'put its text back in the file, as a new version', version)
       .addOption(json()),
-    async () => (await import('../history-command.ts')).historyCommand,
+    async () => (await import('../commands/history.ts')).historyCommand,
   )
   command(
     program

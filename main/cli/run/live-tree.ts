@@ -1,10 +1,10 @@
-import { formatCost } from '../../agents/domain/cost.ts'
-import type { JournalEvent } from '../../agents/domain/events.ts'
-import { EMPTY_RUN, reduceRun } from '../../agents/domain/run-reducer.ts'
-import type { RunView, TaskView } from '../../agents/domain/run-view.ts'
-import type { TaskState } from '../../agents/domain/task-state.ts'
-import type { Workbench } from '../../agents/workbench.ts'
-import { oneLine, tell } from './terminal.ts'
+import { formatCost } from '../../../agents/domain/cost.ts'
+import type { JournalEvent } from '../../../agents/domain/events.ts'
+import { EMPTY_RUN, reduceRun } from '../../../agents/domain/run-reducer.ts'
+import type { RunView, TaskView } from '../../../agents/domain/run-view.ts'
+import type { TaskState } from '../../../agents/domain/task-state.ts'
+import type { Workbench } from '../../../agents/workbench.ts'
+import { oneLine, tell } from '../terminal.ts'
 
 const REDRAW_MS = 80
 const MARKS: Record<TaskState, string> = {

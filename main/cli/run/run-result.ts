@@ -1,10 +1,10 @@
-import { isStored } from '../../agents/domain/files.ts'
-import type { LedgerRow } from '../../agents/domain/reports.ts'
-import { type ArtifactView, outputText, type RunView, waitingTasks } from '../../agents/domain/run-view.ts'
-import { hasEnded, isPaused } from '../../agents/domain/task-state.ts'
-import { costsJson, costsTable } from './costs.ts'
+import { isStored } from '../../../agents/domain/files.ts'
+import type { LedgerRow } from '../../../agents/domain/reports.ts'
+import { type ArtifactView, outputText, type RunView, waitingTasks } from '../../../agents/domain/run-view.ts'
+import { hasEnded, isPaused } from '../../../agents/domain/task-state.ts'
+import { costsJson, costsTable } from '../costs.ts'
 import { fileKey, type Saved } from './save-artifacts.ts'
-import { EXIT, print, printJson, tell } from './terminal.ts'
+import { EXIT, print, printJson, tell } from '../terminal.ts'
 import { describeWait, remedy, waitJson } from './wait-text.ts'
 
 /** None while the run waits: what its first agent has said so far is not its answer. */

@@ -1,8 +1,8 @@
 import { parse, resolve } from 'node:path'
-import { resumeCalls } from '../../agents/serving/resume-calls.ts'
-import { loadWithConsent } from './consent.ts'
-import { reportFailure } from './storage-failure.ts'
-import { type CommonOptions, withWorkbench } from './with-workbench.ts'
+import { resumeCalls } from '../../../agents/serving/resume-calls.ts'
+import { loadWithConsent } from '../consent.ts'
+import { reportFailure } from '../stay-up.ts'
+import { type CommonOptions, withWorkbench } from '../with-workbench.ts'
 
 interface McpOptions extends CommonOptions {
   trust?: boolean
@@ -23,8 +23,8 @@ export function mcpCommand(team: string, options: McpOptions): Promise<void> {
     if (options.settings) return console.log(JSON.stringify(settingsFor(path, dataDir, token), null, 2))
 
     const [{ Site }, { serveOverStdio }] = await Promise.all([
-      import('../server/a2a/site.ts'),
-      import('../server/mcp/stdio.ts'),
+      import('../../server/a2a/site.ts'),
+      import('../../server/mcp/stdio.ts'),
     ])
     const { store } = workbench
     store.failure.throwIfAborted()

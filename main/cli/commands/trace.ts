@@ -1,5 +1,5 @@
-import { print, printJson } from './terminal.ts'
-import { type CommonOptions, withWorkbench } from './with-workbench.ts'
+import { print, printJson } from '../terminal.ts'
+import { type CommonOptions, withWorkbench } from '../with-workbench.ts'
 
 export function traceCommand(runId: string, options: CommonOptions & { to?: string; content?: boolean }) {
   return withWorkbench(options, async ({ traces, settings }) => {

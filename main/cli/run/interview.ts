@@ -9,14 +9,14 @@ import {
   needs,
   suggestedNano,
   takesJson,
-} from '../../agents/domain/inbox.ts'
-import { exactUsd, parseUsd } from '../../agents/domain/money.ts'
-import { Refusal } from '../../agents/domain/refusal.ts'
-import { callerNameOf } from '../../agents/domain/serving.ts'
-import type { Answer } from '../../agents/domain/task-state.ts'
-import type { Workbench } from '../../agents/workbench.ts'
-import { ask, edit } from './prompt.ts'
-import { tell } from './terminal.ts'
+} from '../../../agents/domain/inbox.ts'
+import { exactUsd, parseUsd } from '../../../agents/domain/money.ts'
+import { Refusal } from '../../../agents/domain/refusal.ts'
+import { callerNameOf } from '../../../agents/domain/serving.ts'
+import type { Answer } from '../../../agents/domain/task-state.ts'
+import type { Workbench } from '../../../agents/workbench.ts'
+import { ask, edit } from '../prompt.ts'
+import { tell } from '../terminal.ts'
 import { describeWait } from './wait-text.ts'
 
 /** `quit` leaves this and everything after it for later. */

@@ -1,7 +1,7 @@
-import { formatProblem } from '../../agents/domain/team-file.ts'
-import { consentItems } from '../../agents/teams/consent-items.ts'
-import { readTeamFile } from '../../agents/teams/read-team.ts'
-import { EXIT, print, printJson, tell } from './terminal.ts'
+import { formatProblem } from '../../../agents/domain/team-file.ts'
+import { consentItems } from '../../../agents/teams/consent-items.ts'
+import { readTeamFile } from '../../../agents/teams/read-team.ts'
+import { EXIT, print, printJson, tell } from '../terminal.ts'
 
 /** Looks only at the file, so it needs no data folder. */
 export function checkCommand(path: string, options: { json?: boolean }): void {

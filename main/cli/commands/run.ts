@@ -1,12 +1,12 @@
 import { readFileSync, statSync } from 'node:fs'
 import { basename } from 'node:path'
-import { MAX_FILE_BYTES } from '../../agents/domain/files.ts'
-import { messageOf, Refusal } from '../../agents/domain/refusal.ts'
-import type { Answer } from '../../agents/domain/task-state.ts'
-import { type CarryOptions, carryOn } from './carry-on.ts'
-import { loadWithConsent } from './consent.ts'
-import { EXIT } from './terminal.ts'
-import type { CommonOptions } from './with-workbench.ts'
+import { MAX_FILE_BYTES } from '../../../agents/domain/files.ts'
+import { messageOf, Refusal } from '../../../agents/domain/refusal.ts'
+import type { Answer } from '../../../agents/domain/task-state.ts'
+import { type CarryOptions, carryOn } from '../run/carry-on.ts'
+import { loadWithConsent } from '../consent.ts'
+import { EXIT } from '../terminal.ts'
+import type { CommonOptions } from '../with-workbench.ts'
 
 interface RunOptions extends CarryOptions {
   agent?: string

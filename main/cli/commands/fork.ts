@@ -1,9 +1,9 @@
-import { Refusal } from '../../agents/domain/refusal.ts'
-import type { RunView, TaskView } from '../../agents/domain/run-view.ts'
-import { hasEnded } from '../../agents/domain/task-state.ts'
-import type { Workbench } from '../../agents/workbench.ts'
-import { type CarryOptions, carryOn } from './carry-on.ts'
-import { loadWithConsent } from './consent.ts'
+import { Refusal } from '../../../agents/domain/refusal.ts'
+import type { RunView, TaskView } from '../../../agents/domain/run-view.ts'
+import { hasEnded } from '../../../agents/domain/task-state.ts'
+import type { Workbench } from '../../../agents/workbench.ts'
+import { type CarryOptions, carryOn } from '../run/carry-on.ts'
+import { loadWithConsent } from '../consent.ts'
 
 interface RetryOptions extends CarryOptions {
   at?: string

@@ -1,19 +1,19 @@
 import { structuredPatch } from 'diff'
-import { MEASURES, measureCells, REUSE_NOTE, verdictOf } from '../../agents/domain/comparison-words.ts'
-import { exactUsd } from '../../agents/domain/money.ts'
+import { MEASURES, measureCells, REUSE_NOTE, verdictOf } from '../../../agents/domain/comparison-words.ts'
+import { exactUsd } from '../../../agents/domain/money.ts'
 import {
   compareRunViews,
   type FiguresPair,
   type RunComparison,
   type TaskPair,
   tokensOf,
-} from '../../agents/domain/run-comparison.ts'
-import type { WorkFigures } from '../../agents/domain/run-figures.ts'
-import { isImported } from '../../agents/domain/run-file.ts'
-import type { RunView } from '../../agents/domain/run-view.ts'
-import { costUsd, localMinute } from './costs.ts'
-import { oneLine, print, printJson, table } from './terminal.ts'
-import { type CommonOptions, withWorkbench } from './with-workbench.ts'
+} from '../../../agents/domain/run-comparison.ts'
+import type { WorkFigures } from '../../../agents/domain/run-figures.ts'
+import { isImported } from '../../../agents/domain/run-file.ts'
+import type { RunView } from '../../../agents/domain/run-view.ts'
+import { costUsd, localMinute } from '../costs.ts'
+import { oneLine, print, printJson, table } from '../terminal.ts'
+import { type CommonOptions, withWorkbench } from '../with-workbench.ts'
 
 const DIFF_TIMEOUT_MS = 1000
 

@@ -1,6 +1,6 @@
-import { exactUsd, formatUsd } from '../../agents/domain/money.ts'
-import { print, printJson, table, tell } from './terminal.ts'
-import { type CommonOptions, withWorkbench } from './with-workbench.ts'
+import { exactUsd, formatUsd } from '../../../agents/domain/money.ts'
+import { print, printJson, table, tell } from '../terminal.ts'
+import { type CommonOptions, withWorkbench } from '../with-workbench.ts'
 
 interface TermsOptions extends CommonOptions {
   agents?: string[]

@@ -1,12 +1,12 @@
-import type { Rates } from '../../agents/domain/cost.ts'
-import type { Price } from '../../agents/domain/model-spec.ts'
-import { exactUsd } from '../../agents/domain/money.ts'
-import { formatChange, formatQuote } from '../../agents/domain/prices.ts'
-import { Refusal } from '../../agents/domain/refusal.ts'
-import { refreshPrices } from '../../agents/prices/refresh.ts'
-import type { Workbench } from '../../agents/workbench.ts'
-import { print, printJson } from './terminal.ts'
-import { type CommonOptions, withWorkbench } from './with-workbench.ts'
+import type { Rates } from '../../../agents/domain/cost.ts'
+import type { Price } from '../../../agents/domain/model-spec.ts'
+import { exactUsd } from '../../../agents/domain/money.ts'
+import { formatChange, formatQuote } from '../../../agents/domain/prices.ts'
+import { Refusal } from '../../../agents/domain/refusal.ts'
+import { refreshPrices } from '../../../agents/prices/refresh.ts'
+import type { Workbench } from '../../../agents/workbench.ts'
+import { print, printJson } from '../terminal.ts'
+import { type CommonOptions, withWorkbench } from '../with-workbench.ts'
 
 export function showPriceCommand(model: string, options: CommonOptions): Promise<void> {
   return withWorkbench(options, (workbench) => show(workbench, model, options))

@@ -1,9 +1,9 @@
 import { accessSync, constants, mkdirSync, writeFileSync } from 'node:fs'
 import { extname, join, resolve } from 'node:path'
-import { type FileRef, isStored } from '../../agents/domain/files.ts'
-import { messageOf, Refusal } from '../../agents/domain/refusal.ts'
-import type { ArtifactView } from '../../agents/domain/run-view.ts'
-import type { Files } from '../../agents/store/files.ts'
+import { type FileRef, isStored } from '../../../agents/domain/files.ts'
+import { messageOf, Refusal } from '../../../agents/domain/refusal.ts'
+import type { ArtifactView } from '../../../agents/domain/run-view.ts'
+import type { Files } from '../../../agents/store/files.ts'
 
 /** At up to four bytes each, with an ending and a number, they stay within any file system's 255. */
 const MAX_STEM_CHARS = 55

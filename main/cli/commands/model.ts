@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs'
-import { ownModel } from '../../agents/builtin/gguf-file.ts'
-import { DEFAULT_LISTING, formatProgress, formatSize, LISTINGS } from '../../agents/domain/builtin.ts'
-import type { ModelSpec } from '../../agents/domain/model-spec.ts'
-import { Refusal } from '../../agents/domain/refusal.ts'
-import type { Workbench } from '../../agents/workbench.ts'
-import { print, printJson, table, tell } from './terminal.ts'
-import { type CommonOptions, withWorkbench } from './with-workbench.ts'
+import { ownModel } from '../../../agents/builtin/gguf-file.ts'
+import { DEFAULT_LISTING, formatProgress, formatSize, LISTINGS } from '../../../agents/domain/builtin.ts'
+import type { ModelSpec } from '../../../agents/domain/model-spec.ts'
+import { Refusal } from '../../../agents/domain/refusal.ts'
+import type { Workbench } from '../../../agents/workbench.ts'
+import { print, printJson, table, tell } from '../terminal.ts'
+import { type CommonOptions, withWorkbench } from '../with-workbench.ts'
 
 const PROGRESS_EVERY_MS = { terminal: 250, log: 10_000 }
 

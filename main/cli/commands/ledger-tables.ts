@@ -1,10 +1,10 @@
-import { formatClaims, formatCost } from '../../agents/domain/cost.ts'
-import type { Figures, Grouping, LedgerFilter, LedgerLine } from '../../agents/domain/ledger-views.ts'
-import { formatUsd } from '../../agents/domain/money.ts'
-import { callerNameOf } from '../../agents/domain/serving.ts'
-import type { Reports } from '../../agents/ledger/reports.ts'
-import { countCells, localMinute } from './costs.ts'
-import { oneLine, print, table } from './terminal.ts'
+import { formatClaims, formatCost } from '../../../agents/domain/cost.ts'
+import type { Figures, Grouping, LedgerFilter, LedgerLine } from '../../../agents/domain/ledger-views.ts'
+import { formatUsd } from '../../../agents/domain/money.ts'
+import { callerNameOf } from '../../../agents/domain/serving.ts'
+import type { Reports } from '../../../agents/ledger/reports.ts'
+import { countCells, localMinute } from '../costs.ts'
+import { oneLine, print, table } from '../terminal.ts'
 
 const NAME_LENGTH = 60
 

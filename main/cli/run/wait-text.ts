@@ -1,5 +1,5 @@
-import { argumentLines, editableText, type InboxItem, type Need, takesJson } from '../../agents/domain/inbox.ts'
-import { exactUsd } from '../../agents/domain/money.ts'
+import { argumentLines, editableText, type InboxItem, type Need, takesJson } from '../../../agents/domain/inbox.ts'
+import { exactUsd } from '../../../agents/domain/money.ts'
 
 /** All that a person must read to answer. */
 export function describeWait(wait: Need): string {

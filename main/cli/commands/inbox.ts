@@ -1,8 +1,8 @@
-import { headlineOf, type InboxItem } from '../../agents/domain/inbox.ts'
-import { callerNameOf } from '../../agents/domain/serving.ts'
-import { oneLine, print, printJson } from './terminal.ts'
-import { describeWait, remedy, waitJson } from './wait-text.ts'
-import { type CommonOptions, withWorkbench } from './with-workbench.ts'
+import { headlineOf, type InboxItem } from '../../../agents/domain/inbox.ts'
+import { callerNameOf } from '../../../agents/domain/serving.ts'
+import { oneLine, print, printJson } from '../terminal.ts'
+import { describeWait, remedy, waitJson } from '../run/wait-text.ts'
+import { type CommonOptions, withWorkbench } from '../with-workbench.ts'
 
 export function inboxCommand(options: CommonOptions): Promise<void> {
   return withWorkbench(options, ({ inbox }) => {

@@ -1,13 +1,13 @@
-import { formatCost } from '../../agents/domain/cost.ts'
-import { exactUsd, formatUsd } from '../../agents/domain/money.ts'
-import { Refusal } from '../../agents/domain/refusal.ts'
-import { WARN_AT, type WalletView } from '../../agents/domain/reports.ts'
-import { homeTeamId } from '../../agents/domain/run-file.ts'
-import { agentIn } from '../../agents/domain/team.ts'
-import type { Inbox } from '../../agents/inbox.ts'
-import { costsTable, costUsd, localMinute } from './costs.ts'
-import { oneLine, print, printJson, table, tell } from './terminal.ts'
-import { type CommonOptions, withWorkbench } from './with-workbench.ts'
+import { formatCost } from '../../../agents/domain/cost.ts'
+import { exactUsd, formatUsd } from '../../../agents/domain/money.ts'
+import { Refusal } from '../../../agents/domain/refusal.ts'
+import { WARN_AT, type WalletView } from '../../../agents/domain/reports.ts'
+import { homeTeamId } from '../../../agents/domain/run-file.ts'
+import { agentIn } from '../../../agents/domain/team.ts'
+import type { Inbox } from '../../../agents/inbox.ts'
+import { costsTable, costUsd, localMinute } from '../costs.ts'
+import { oneLine, print, printJson, table, tell } from '../terminal.ts'
+import { type CommonOptions, withWorkbench } from '../with-workbench.ts'
 
 const PAGE = 1000
 const iso = (at: number) => new Date(at).toISOString()

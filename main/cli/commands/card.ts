@@ -1,8 +1,8 @@
-import type { CardReport } from '../../agents/domain/remote.ts'
-import { Cards } from '../../agents/remote/cards.ts'
-import { Http } from '../../agents/remote/http.ts'
-import { RemoteFault } from '../../agents/remote/remote-fault.ts'
-import { EXIT, oneLine, print, printJson, table, tell } from './terminal.ts'
+import type { CardReport } from '../../../agents/domain/remote.ts'
+import { Cards } from '../../../agents/remote/cards.ts'
+import { Http } from '../../../agents/remote/http.ts'
+import { RemoteFault } from '../../../agents/remote/remote-fault.ts'
+import { EXIT, oneLine, print, printJson, table, tell } from '../terminal.ts'
 
 /** Looks only at the card, so it needs no data folder. */
 export async function cardCommand(url: string, options: { json?: boolean }): Promise<void> {

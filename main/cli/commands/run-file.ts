@@ -1,9 +1,9 @@
 import { createReadStream, existsSync } from 'node:fs'
 import { rename, rm, writeFile } from 'node:fs/promises'
 import { resolve } from 'node:path'
-import { Refusal } from '../../agents/domain/refusal.ts'
-import { print, printJson } from './terminal.ts'
-import { type CommonOptions, withWorkbench } from './with-workbench.ts'
+import { Refusal } from '../../../agents/domain/refusal.ts'
+import { print, printJson } from '../terminal.ts'
+import { type CommonOptions, withWorkbench } from '../with-workbench.ts'
 
 export function exportCommand(runId: string, file: string, options: CommonOptions & { force?: boolean }) {
   return withWorkbench(options, async ({ runFiles }) => {
