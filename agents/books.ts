@@ -11,11 +11,11 @@ import type { Ledger } from './ledger/ledger.ts'
 import type { Reports } from './ledger/reports.ts'
 import { verify } from './ledger/verify.ts'
 import type { Meter } from './models/meter.ts'
+import { resolveModel } from './models/resolve-model.ts'
 import type { Journal } from './store/journal.ts'
 import type { SettingsTable } from './store/settings.ts'
 import type { Store } from './store/store.ts'
 import type { RunTable } from './tasks/run-table.ts'
-import { resolveModel } from './work/work.ts'
 
 interface Parts {
   store: Store

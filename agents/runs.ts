@@ -12,6 +12,7 @@ import type { Answer, Wait } from './domain/task-state.ts'
 import { agentIn, type Connection, entryOf, teamSchema, USER } from './domain/team.ts'
 import type { LoadedTeam } from './domain/team-file.ts'
 import type { Reports } from './ledger/reports.ts'
+import { resolveModel } from './models/resolve-model.ts'
 import type { Files } from './store/files.ts'
 import type { Journal } from './store/journal.ts'
 import type { SettingsTable } from './store/settings.ts'
@@ -20,7 +21,6 @@ import type { Exchange } from './tasks/exchange.ts'
 import type { RunQuery, RunRecord, RunTable } from './tasks/run-table.ts'
 import type { TaskTable } from './tasks/task-table.ts'
 import type { TeamVersions } from './teams/team-versions.ts'
-import { resolveModel } from './work/work.ts'
 
 const MAX_PROMPT_CHARS = 4 * 2 ** 20
 
@@ -36,7 +36,7 @@ interface Parts {
   versions: TeamVersions
 }
 
-export interface StartOptions {
+interface StartOptions {
   prompt: string
   files?: FileRef[]
   agent?: string

@@ -6,6 +6,7 @@ import { Inbox } from './inbox.ts'
 import { Ledger } from './ledger/ledger.ts'
 import { Reports } from './ledger/reports.ts'
 import { Meter } from './models/meter.ts'
+import { resolveModel } from './models/resolve-model.ts'
 import { Lender } from './pages/lender.ts'
 import { Pages } from './pages/pages.ts'
 import { Prices } from './prices/prices.ts'
@@ -17,12 +18,11 @@ import { Reception } from './serving/reception.ts'
 import { SkillRunner } from './skills/skill-runner.ts'
 import { Files } from './store/files.ts'
 import { Journal } from './store/journal.ts'
+import { DATABASE } from './store/open-database.ts'
 import { ProcessLock } from './store/process-lock.ts'
 import { type Keychain, Secrets } from './store/secrets.ts'
 import { SettingsTable } from './store/settings.ts'
 import { Store } from './store/store.ts'
-import { Wire } from './wire/wire.ts'
-import { WireIndex } from './wire/wire-index.ts'
 import { Exchange } from './tasks/exchange.ts'
 import { Lifecycle } from './tasks/lifecycle.ts'
 import { RunTable } from './tasks/run-table.ts'
@@ -32,7 +32,9 @@ import { TeamVersions } from './teams/team-versions.ts'
 import { Tools } from './tools/tools.ts'
 import { Traces } from './traces/traces.ts'
 import { Upkeep } from './upkeep/upkeep.ts'
-import { resolveModel, work } from './work/work.ts'
+import { Wire } from './wire/wire.ts'
+import { WireIndex } from './wire/wire-index.ts'
+import { work } from './work/work.ts'
 
 export interface WorkbenchOptions {
   dataDir: string
@@ -90,7 +92,7 @@ export class Workbench {
     keychain,
     now = Date.now,
   }: WorkbenchOptions) {
-    const store = new Store(join(dataDir, 'switchboard.db'))
+    const store = new Store(join(dataDir, DATABASE))
     const journal = new Journal(store)
     const settings = new SettingsTable(store)
     const ledger = new Ledger(store, journal, settings, now)

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import Database from 'better-sqlite3'
 import { LISTINGS, type Listing, type ListingStatus, listingOf, type Progress } from '../domain/builtin.ts'
 import { messageOf, Refusal } from '../domain/refusal.ts'
-import { isBusy } from '../store/open-database.ts'
+import { isBusy } from '../store/storage-fault.ts'
 import { fetchFile, sizeOf } from './fetch-file.ts'
 import { findOnHub } from './hub.ts'
 

@@ -1,12 +1,9 @@
 import * as z from 'zod'
-import type { Json, JsonObject, Message, Part } from './a2a.ts'
+import { isJsonObject, type Json, type JsonObject, type Message, type Part } from './a2a.ts'
 
 // These arrive as parsed JSON, so there is nothing to look for inside them.
 const json = z.custom<Json>((value) => value !== undefined)
-export const metadataSchema = z.custom<JsonObject>(
-  (value) => typeof value === 'object' && value !== null && !Array.isArray(value),
-  'must be an object',
-)
+const metadataSchema = z.custom<JsonObject>(isJsonObject, 'must be an object')
 
 /** Standard or URL-safe, padded or not, as ProtoJSON allows. */
 const base64 = z.string().refine((text) => {

@@ -54,7 +54,7 @@ export function weakest(a: Basis, b: Basis): Basis {
 }
 
 /** For `request`, `tokens` is 1. */
-export interface CostTerm {
+interface CostTerm {
   kind: keyof Rates
   tokens: number
   rate: number

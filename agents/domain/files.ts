@@ -5,6 +5,9 @@ export const MAX_FILE_BYTES = 22 * 2 ** 20
 /** Inside the engine a file part carries this in place of its bytes, followed by their hash. */
 export const FILE_SCHEME = 'switchboard-file:'
 
+/** How facts and bodies refer to stored bytes: a scheme, then their hash. */
+export const FILE_REFERENCE = /(switchboard-(?:file|bytes):)([\da-f]{64})/g
+
 /** A file part without its bytes. `url` is one of ours, or an address elsewhere that is never fetched unasked. */
 export interface FileRef {
   url: string

@@ -59,7 +59,7 @@ export function referencesOf(spec: ToolOf<'mcp'>): Reference[] {
   return [...found.values()]
 }
 
-export interface Lifted {
+interface Lifted {
   name: string
   key: keyof Settings
   /** Undefined where the settings held only a placeholder, such as <your key>. */

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { isLoopback as isLoopbackHost } from './remote.ts'
 import { count, envName, keylessAddress, usd } from './schema-fields.ts'
 
 export const PROVIDERS = ['openai-compatible', 'openai', 'anthropic', 'google', 'builtin'] as const
@@ -38,5 +39,5 @@ export type ModelSpec = z.output<typeof modelSchema>
 export type Price = z.output<typeof priceSchema>
 
 export function isLoopback(address: string): boolean {
-  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(URL.parse(address.trim())?.hostname ?? '')
+  return isLoopbackHost(URL.parse(address.trim())?.hostname ?? '')
 }

@@ -30,7 +30,7 @@ export interface PriceChange {
   after: PriceQuote
 }
 
-export function formatRates(rates: Rates): string {
+function formatRates(rates: Rates): string {
   return (Object.keys(RATE_WORDS) as (keyof Rates)[])
     .flatMap((kind) => {
       const rate = rates[kind]

@@ -2,7 +2,7 @@ import { isJsonObject, type Json, type JsonObject, type Part, textOf } from './a
 import { Refusal } from './refusal.ts'
 import type { Skill } from './team.ts'
 
-export interface Claim {
+interface Claim {
   skill: Skill
   input: JsonObject
 }

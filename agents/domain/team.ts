@@ -115,7 +115,7 @@ const agentFields = z.strictObject({
 })
 
 /** The wallet's owner is filled in last, since its default depends on `page`. */
-export const agentSchema = agentFields.overwrite((agent) => ({
+const agentSchema = agentFields.overwrite((agent) => ({
   ...agent,
   wallet: { ...agent.wallet, owner: agent.wallet.owner || (agent.page ? SITE : 'me') },
 }))

@@ -3,7 +3,7 @@ import { hasEnded } from '../domain/task-state.ts'
 import type { Team } from '../domain/team.ts'
 import type { TaskRecord } from '../tasks/task-table.ts'
 
-export interface StoredStep {
+interface StoredStep {
   seq: number
   key: string
   fact: Fact

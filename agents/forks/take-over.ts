@@ -9,7 +9,7 @@ import type { RunRecord } from '../tasks/run-table.ts'
 import type { TaskRecord } from '../tasks/task-table.ts'
 import type { Kept } from './plan.ts'
 
-interface Fork {
+interface NewRun {
   run: RunRecord
   team: Team
   root: NewTask
@@ -21,7 +21,7 @@ interface Fork {
  * Writes what is kept into the fork, under new ids and in the order in which it happened, since an agent remembers the
  * tasks that ended before its own began. Call in a write.
  */
-export function takeOver({ journal, lifecycle }: { journal: Journal; lifecycle: Lifecycle }, plan: Kept, fork: Fork) {
+export function takeOver({ journal, lifecycle }: { journal: Journal; lifecycle: Lifecycle }, plan: Kept, fork: NewRun) {
   const acts: [seq: number, act: () => void][] = []
 
   const add = ({ task: old, whole, steps, children }: Kept, fresh: NewTask) => {

@@ -28,7 +28,7 @@ export interface Call {
   transcriptId?: number
 }
 
-export interface CallHold extends Call {
+interface CallHold extends Call {
   id: number
 }
 
@@ -39,7 +39,7 @@ export interface Fee {
   amountNano: number
 }
 
-export interface Bill {
+interface Bill {
   usage: Usage
   basis: Exclude<Basis, 'unknown'>
   rawUsage?: unknown

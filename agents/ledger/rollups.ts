@@ -5,12 +5,12 @@ import { ALL_FIGURES, aggregateOf, type Column, type Figure, type Key, postings 
  * The write of every 256th entry adds the last 256 to the rollups, which costs far less than adding each by itself.
  * A view adds the few entries since then, so it is never behind.
  */
-export const FOLD_EVERY = 256
+const FOLD_EVERY = 256
 
 /** SQL for the id of the last entry that the rollups hold. */
 export const FOLDED = `(select coalesce(max(id), 0) / ${FOLD_EVERY} * ${FOLD_EVERY} from entries)`
 
-export interface Rollup {
+interface Rollup {
   table: string
   keys: Key[]
   figures: Figure[]

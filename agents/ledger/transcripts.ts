@@ -5,8 +5,10 @@ import type { Store } from '../store/store.ts'
 /** How many calls' requests are remembered to compare the next ones with. */
 const REMEMBERED = 64
 const STRIDE = 256
+const SELECT = 'select id, base_id as baseId, head, tail, middle, reply from transcripts'
 
 interface Row {
+  id: number
   baseId: number | null
   head: number
   tail: number
@@ -56,17 +58,36 @@ export class Transcripts {
   }
 
   read(id: number): { request: string; reply?: string } {
-    const select = this.#store.sql<Row>(
-      'select base_id as baseId, head, tail, middle, reply from transcripts where id = ?',
-    )
-    const chain: Row[] = []
-    for (let row = select.get(id); row; row = row.baseId === null ? undefined : select.get(row.baseId)) chain.push(row)
-    const text = chain.reduceRight(
-      (base, { head, tail, middle }) => base.slice(0, head) + middle + base.slice(base.length - tail),
-      '',
-    )
-    return { request: this.#files.unfold(text), reply: chain[0]?.reply ?? undefined }
+    const chain = this.#chainOf(id)
+    return { request: this.#files.unfold(chain.reduceRight(patched, '')), reply: chain[0]?.reply ?? undefined }
   }
+
+  /**
+   * Call in a write. Its row stays, since a receipt names it, and those that were stored as differences from it get
+   * their whole text. Returns the request as it was stored.
+   */
+  drop(id: number): string {
+    const text = this.#chainOf(id).reduceRight(patched, '')
+    const rewrite = this.#store.sql(
+      'update transcripts set base_id = null, head = 0, tail = 0, middle = ?, reply = ? where id = ?',
+    )
+    for (const next of this.#store.sql<Row>(`${SELECT} where base_id = ?`).all(id))
+      rewrite.run(patched(text, next), next.reply, next.id)
+    rewrite.run(PRUNED_TRANSCRIPT, null, id)
+    return text
+  }
+
+  /** A transcript, then the one that it differs from, and so on. */
+  #chainOf(id: number): Row[] {
+    const select = this.#store.sql<Row>(`${SELECT} where id = ?`)
+    const chain: Row[] = []
+    for (let row = select.get(id); row; row = select.get(row.baseId)) chain.push(row)
+    return chain
+  }
+}
+
+function patched(base: string, { head, middle, tail }: Row): string {
+  return base.slice(0, head) + middle + base.slice(base.length - tail)
 }
 
 /** The lengths of the start and the end that both have, in whole strides, and never through a surrogate pair. */

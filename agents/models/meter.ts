@@ -23,7 +23,7 @@ import type { Transport } from './transport.ts'
 
 const MAX_TRIES = 4
 
-export interface CallOptions {
+interface CallOptions {
   payer: Payer
   signal: AbortSignal
   onText(text: string): void

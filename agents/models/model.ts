@@ -63,7 +63,7 @@ export interface Reply extends Omit<Turn, 'finish'> {
 }
 
 /** `path` is relative to the base address. */
-export interface Encoded {
+interface Encoded {
   path: string
   body: object
 }

@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '../domain/a2a.ts'
+import { isJsonObject, type Json, type JsonObject } from '../domain/a2a.ts'
 
 const HOLDS_VALUES = new Set(['const', 'default', 'enum', 'examples'])
 const HOLDS_SCHEMAS_BY_NAME = new Set(['properties', 'patternProperties', '$defs', 'definitions'])
@@ -59,7 +59,7 @@ function mapValues(object: JsonObject, change: (value: Json, name: string) => Js
 }
 
 function objectOf(node: Json | undefined): JsonObject {
-  return typeof node === 'object' && node !== null && !Array.isArray(node) ? node : {}
+  return isJsonObject(node) ? node : {}
 }
 
 function listOf(node: Json | undefined): Json[] {

@@ -15,7 +15,7 @@ const OVERRIDE = 'your override'
 /** Half of this, a cent for a million tokens, is the least that is not as good as free. */
 const NEXT_TO_NOTHING: Price = { input: 0.02, cachedInput: 0, output: 0.02 }
 
-export interface PricesOptions {
+interface PricesOptions {
   settings: SettingsTable
   dataDir: string
   now: () => number

@@ -1,9 +1,12 @@
 import type { ModelSpec } from '../domain/model-spec.ts'
 import { formatQuote, type PriceChange } from '../domain/prices.ts'
 import { modelOf } from '../domain/team.ts'
-import type { Workbench } from '../workbench.ts'
+import type { Meter } from '../models/meter.ts'
+import type { SettingsTable } from '../store/settings.ts'
+import type { TeamLibrary } from '../teams/team-library.ts'
+import type { Prices } from './prices.ts'
 
-type Parts = Pick<Workbench, 'prices' | 'models' | 'teams' | 'settings'>
+type Parts = { prices: Prices; models: Meter; teams: TeamLibrary; settings: SettingsTable }
 
 /** Downloads the catalogue, and tells what that changed for the default model and the models of the known teams. */
 export async function refreshPrices(parts: Parts, from?: string): Promise<PriceChange[]> {

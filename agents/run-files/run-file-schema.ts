@@ -140,6 +140,3 @@ export const eventSchema = z.object({
 export const endSchema = z.object({ end: z.object({ events: z.int() }) })
 
 export type FileEvent = z.output<typeof eventSchema>
-
-/** How facts and bodies refer to stored bytes. */
-export const FILE_REFERENCE = /(switchboard-(?:file|bytes):)([\da-f]{64})/g

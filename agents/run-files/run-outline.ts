@@ -1,8 +1,9 @@
-import { v7 as uuid } from 'uuid'
 import type { Fact, Facts } from '../domain/events.ts'
+import { FILE_REFERENCE } from '../domain/files.ts'
 import { Refusal } from '../domain/refusal.ts'
 import { hasEnded, type RunState } from '../domain/task-state.ts'
-import { FILE_REFERENCE, type FileEvent } from './run-file-schema.ts'
+import { timeOrderedId } from '../store/ids.ts'
+import type { FileEvent } from './run-file-schema.ts'
 
 /** These two bound the work of showing a run. */
 const MAX_DEPTH = 256
@@ -10,7 +11,7 @@ const MAX_ITEMS_OF_TASK = 50_000
 const UNFINISHED = 'The file ends here: the run had not ended when it was exported.'
 
 /** An event as it will be stored. Its `requestSeq` still counts from the start of the file. */
-export interface OutlineRow extends Pick<FileEvent, 'at' | 'taskId' | 'envelope'> {
+interface OutlineRow extends Pick<FileEvent, 'at' | 'taskId' | 'envelope'> {
   fact: string
   carriage?: string
   body?: string
@@ -119,7 +120,7 @@ export class RunOutline {
   }
 
   #idOf(given: string): string {
-    const id = this.#ids.get(given) ?? uuid()
+    const id = this.#ids.get(given) ?? timeOrderedId()
     this.#ids.set(given, id)
     return id
   }

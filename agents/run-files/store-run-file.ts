@@ -1,12 +1,10 @@
-import { v7 as uuid } from 'uuid'
 import { IMPORTED_PREFIX, type ImportResult } from '../domain/run-file.ts'
 import type { Files } from '../store/files.ts'
+import { timeOrderedId } from '../store/ids.ts'
 import type { Store } from '../store/store.ts'
-import type { RunTable } from '../tasks/run-table.ts'
+import { PROMPT_CHARS, type RunTable } from '../tasks/run-table.ts'
 import type { TeamVersions } from '../teams/team-versions.ts'
 import type { RunFile } from './read-run-file.ts'
-
-const PROMPT_CHARS = 20_000
 
 export interface StoreParts {
   store: Store
@@ -26,7 +24,7 @@ export function storeRunFile({ store, files, runs, versions }: StoreParts, file:
       .get(teamId, contextId)
     if (known) return { runId: known.runId, known: true }
 
-    const runId = uuid()
+    const runId = timeOrderedId()
     const started = { ...start.fact, teamId, contextId, prompt: start.fact.prompt.slice(0, PROMPT_CHARS) }
     const teamHash = versions.keep({ id: teamId, path: contextId, team: file.team })
     const times = { workedMs: 0, startedAt: start.row.at, endedAt, importedAt: Date.now() }

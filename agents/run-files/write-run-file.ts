@@ -1,5 +1,5 @@
 import type { Carriage, Fact } from '../domain/events.ts'
-import { MAX_FILE_BYTES } from '../domain/files.ts'
+import { FILE_REFERENCE, MAX_FILE_BYTES } from '../domain/files.ts'
 import { Refusal } from '../domain/refusal.ts'
 import {
   homeTeamId,
@@ -11,13 +11,12 @@ import {
 import { isChunk } from '../domain/wire.ts'
 import { EVENT_COLUMNS, type JournalRow, toEvent } from '../store/journal.ts'
 import type { Store } from '../store/store.ts'
-import { chunkText } from '../wire/entry.ts'
 import type { RunTable } from '../tasks/run-table.ts'
 import type { TeamVersions } from '../teams/team-versions.ts'
+import { chunkText } from '../wire/entry.ts'
 import { type PrivateParts, privateValues } from './private-values.ts'
 import { publicTeam } from './public-team.ts'
 import { mapTexts, Redactor } from './redactor.ts'
-import { FILE_REFERENCE } from './run-file-schema.ts'
 
 const PAGE_ROWS = 500
 /** The fields of facts that hold a name or a word of the format, not someone's text. */

@@ -3,6 +3,9 @@ import { dirname } from 'node:path'
 import Database from 'better-sqlite3'
 import { messageOf, Refusal } from '../domain/refusal.ts'
 import { MIGRATIONS } from './migrations.ts'
+import { isBusy, isDamage, remedyFor } from './storage-fault.ts'
+
+export const DATABASE = 'switchboard.db'
 
 export function openDatabase(path: string, migrations = MIGRATIONS): Database.Database {
   let db: Database.Database | undefined
@@ -18,8 +21,13 @@ export function openDatabase(path: string, migrations = MIGRATIONS): Database.Da
   } catch (error) {
     db?.close()
     if (error instanceof Refusal) throw error
-    const remedy = isDamage(error) ? ' It is damaged. To go back to a backup: switchboard restore FILE' : ''
-    throw new Refusal('storage', `Cannot open the database ${path}: ${messageOf(error)}.${remedy}`, { cause: error })
+    const remedy = remedyFor(error)
+    const advice = isDamage(error)
+      ? ' It is damaged. To go back to a backup: switchboard restore FILE'
+      : remedy
+        ? ` ${remedy}.`
+        : ''
+    throw new Refusal('storage', `Cannot open the database ${path}: ${messageOf(error)}.${advice}`, { cause: error })
   }
 }
 
@@ -63,12 +71,4 @@ function setModes(db: Database.Database): void {
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10)
     }
   }
-}
-
-export function isDamage(error: unknown): boolean {
-  return error instanceof Database.SqliteError && /^SQLITE_(CORRUPT|NOTADB)/.test(error.code)
-}
-
-export function isBusy(error: unknown): boolean {
-  return error instanceof Database.SqliteError && error.code.startsWith('SQLITE_BUSY')
 }

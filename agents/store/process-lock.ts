@@ -3,7 +3,7 @@ import { basename, join } from 'node:path'
 import Database from 'better-sqlite3'
 import { v7 as uuid } from 'uuid'
 import { messageOf, Refusal } from '../domain/refusal.ts'
-import { isBusy } from './open-database.ts'
+import { isBusy } from './storage-fault.ts'
 
 /** A younger file may belong to a process that is just about to lock it. */
 const SWEEP_AFTER_MS = 60_000

@@ -12,3 +12,11 @@ const REMEDIES: [code: RegExp, remedy: string][] = [
 export function remedyFor(error: unknown): string | undefined {
   return error instanceof Database.SqliteError ? REMEDIES.find(([code]) => code.test(error.code))?.[1] : undefined
 }
+
+export function isDamage(error: unknown): boolean {
+  return error instanceof Database.SqliteError && /^SQLITE_(CORRUPT|NOTADB)/.test(error.code)
+}
+
+export function isBusy(error: unknown): boolean {
+  return error instanceof Database.SqliteError && error.code.startsWith('SQLITE_BUSY')
+}

@@ -2,7 +2,7 @@ import { open } from 'node:fs/promises'
 import type Database from 'better-sqlite3'
 import { messageOf, Refusal } from '../domain/refusal.ts'
 import { Checkpointer } from './checkpointer.ts'
-import { isDamage, openDatabase } from './open-database.ts'
+import { openDatabase } from './open-database.ts'
 import { remedyFor } from './storage-fault.ts'
 
 const SYNC_EVERY_MS = 500
@@ -28,13 +28,7 @@ export class Store {
 
   constructor(path: string) {
     this.#checkpointer = new Checkpointer(path)
-    try {
-      this.#db = openDatabase(path)
-    } catch (error) {
-      // The refusal of a damaged file has its remedy already.
-      const remedy = error instanceof Refusal && !isDamage(error.cause) && remedyFor(error.cause)
-      throw remedy ? new Refusal('storage', `${messageOf(error)} ${remedy}.`, { cause: error.cause }) : error
-    }
+    this.#db = openDatabase(path)
   }
 
   /** Aborted for good once a write is lost or the file proves damaged. All work must stop, and nothing more is written. */

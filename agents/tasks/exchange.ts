@@ -11,10 +11,9 @@ import type { Inherited } from './contexts.ts'
 import { Driver, type Work } from './driver.ts'
 import type { NewTask } from './lifecycle.ts'
 import { Ownership, type OwnershipParts } from './ownership.ts'
-import type { RunRecord } from './run-table.ts'
+import { PROMPT_CHARS, type RunRecord } from './run-table.ts'
 import type { TaskRecord } from './task-table.ts'
 
-const PROMPT_PREVIEW = 20_000
 const RECOVERY_POLL_MS = 500
 
 export interface Prompt {
@@ -143,7 +142,7 @@ export class Exchange {
     const place = { runId: timeOrderedId(), taskId: timeOrderedId() }
     const contextId = message.contextId || timeOrderedId()
     const inherits = given.inherits ?? (message.contextId ? tasks.inheritedIn(contextId, caller) : [])
-    const prompt = readableText(message.parts).slice(0, PROMPT_PREVIEW)
+    const prompt = readableText(message.parts).slice(0, PROMPT_CHARS)
     const started = { teamId: loaded.id, contextId, caller, prompt, capNano }
     const ids = { runId: place.runId, rootTaskId: place.taskId, teamHash: versions.keep(loaded), owner }
     const past = {

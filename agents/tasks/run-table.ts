@@ -3,6 +3,9 @@ import { IMPORTED_PREFIX } from '../domain/run-file.ts'
 import { hasEnded, type RunState } from '../domain/task-state.ts'
 import type { Store } from '../store/store.ts'
 
+/** So much of a prompt is kept with its run. The first task has all of it. */
+export const PROMPT_CHARS = 20_000
+
 export interface RunRecord {
   runId: string
   teamId: string

@@ -45,7 +45,7 @@ export interface TaskRecord {
 }
 
 /** A request to the run's owner, which may be another process. */
-export type Signal = 'wake' | 'cancel'
+type Signal = 'wake' | 'cancel'
 
 type JsonField = 'inherits' | 'senders' | 'above' | 'lineage' | 'message' | 'wait' | 'artifacts'
 type Row = Omit<TaskRecord, JsonField> & Record<JsonField, string>

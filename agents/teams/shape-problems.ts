@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { isJsonObject } from '../domain/a2a.ts'
-import { suggest } from '../domain/problems.ts'
+import { error, suggest } from '../domain/problems.ts'
 import { teamSchema } from '../domain/team.ts'
 import { MAX_PROBLEMS } from '../domain/team-check.ts'
 import type { Problem } from '../domain/team-file.ts'
@@ -50,11 +50,11 @@ export function leafIssues(issues: readonly Issue[], above: Path = []): Leaf[] {
 /** The schema's complaints in the file's own words. The issues must come from a parse with `reportInput`. */
 export function shapeProblems(value: unknown, issues: readonly Issue[]): Problem[] {
   if (!isJsonObject(value)) {
-    return [problem([], 'The file holds no team.', 'Start it with "switchboard: 1", "name:" and "agents:".')]
+    return [error([], 'The file holds no team.', 'Start it with "switchboard: 1", "name:" and "agents:".')]
   }
   if (typeof value.switchboard === 'number' && value.switchboard > 1) {
     const message = `The file has format version ${value.switchboard}; this Switchboard reads version 1.`
-    return [problem(['switchboard'], message, 'Update Switchboard.')]
+    return [error(['switchboard'], message, 'Update Switchboard.')]
   }
   return leafIssues(issues).slice(0, MAX_PROBLEMS).flatMap(describe)
 }
@@ -69,7 +69,7 @@ function describe({ issue, path, expected }: Leaf): Problem | Problem[] {
   const name = `"${path.join('.')}"`
   if (issue.code === 'unrecognized_keys') return issue.keys.slice(0, MAX_PROBLEMS).map((key) => unknownKey(path, key))
   if (issue.code === 'invalid_key') {
-    return problem(path, `"${path.at(-1)}" cannot be an id.`, sentence(issue.issues[0]?.message ?? issue.message))
+    return error(path, `"${path.at(-1)}" cannot be an id.`, sentence(issue.issues[0]?.message ?? issue.message))
   }
   if (issue.code === 'too_small' || issue.code === 'too_big') {
     const bound =
@@ -77,15 +77,15 @@ function describe({ issue, path, expected }: Leaf): Problem | Problem[] {
         ? `at most ${issue.maximum}`
         : `${issue.inclusive ? 'at least' : 'more than'} ${issue.minimum}`
     const unit = { string: ' characters', array: ' items' }[issue.origin as string] ?? ''
-    if (issue.input === '') return problem(path, `${name} is empty.`, 'Fill it in, or remove it.')
-    return problem(path, `${name} is too ${issue.code === 'too_big' ? 'large' : 'small'}.`, `Make it ${bound}${unit}.`)
+    if (issue.input === '') return error(path, `${name} is empty.`, 'Fill it in, or remove it.')
+    return error(path, `${name} is too ${issue.code === 'too_big' ? 'large' : 'small'}.`, `Make it ${bound}${unit}.`)
   }
-  if (expected.length === 0) return problem(path, `${name} is not valid.`, sentence(issue.message))
+  if (expected.length === 0) return error(path, `${name} is not valid.`, sentence(issue.message))
   const wanted = expected.map((kind) => KINDS[kind] ?? kind).join(' or ')
-  if (issue.input === undefined) return problem(path, `${name} is missing.`, `Add "${path.at(-1)}" with ${wanted}.`)
+  if (issue.input === undefined) return error(path, `${name} is missing.`, `Add "${path.at(-1)}" with ${wanted}.`)
   if (issue.input === null) {
     const orEmpty = wanted.includes('mapping') ? ' ({} for an empty one)' : ''
-    return problem(path, `${name} is empty.`, `Give it ${wanted}${orEmpty}, or remove the line.`)
+    return error(path, `${name} is empty.`, `Give it ${wanted}${orEmpty}, or remove the line.`)
   }
   const choices = expected.filter((kind) => kind.startsWith('"')).map((kind) => kind.slice(1, -1))
   // A union on one key reports the whole mapping as its input.
@@ -94,7 +94,7 @@ function describe({ issue, path, expected }: Leaf): Problem | Problem[] {
     choices.length === expected.length
       ? suggest(typeof typed === 'string' ? typed : '', choices)
       : (HINTS[expected.join()] ?? `Write ${wanted}${keysHint(path)}.`)
-  return problem(path, `${name} must be ${wanted}.`, fix)
+  return error(path, `${name} must be ${wanted}.`, fix)
 }
 
 function keysHint(path: Path): string {
@@ -107,12 +107,12 @@ function unknownKey(path: Path, key: string): Problem {
   if (SECRET_KEY.test(key)) {
     const instead = known.includes('tokenEnv') && /token/i.test(key) ? 'tokenEnv' : 'apiKeyEnv'
     const fix = `Remove it, put the secret in an environment variable, and give that variable's name as "${instead}".`
-    return problem([...path, key], `"${key}" is not allowed: a team file never holds a secret.`, fix)
+    return error([...path, key], `"${key}" is not allowed: a team file never holds a secret.`, fix)
   }
   // "apiKey:sk-…", with no space, is read as one key.
   const [word = ''] = key.split(/[:=]/)
   const fix = word === key ? suggest(key, known) : 'Write "key: value", with a space after the colon.'
-  return problem(
+  return error(
     [...path, key],
     `Unknown key "${word.slice(0, 60)}"${path.length ? ` in "${path.join('.')}"` : ''}.`,
     fix,
@@ -135,8 +135,4 @@ function keysAt(schema: z.core.$ZodType, path: Path): string[] {
 
 function sentence(text: string): string {
   return `${text.charAt(0).toUpperCase()}${text.slice(1)}.`
-}
-
-function problem(at: Path, message: string, fix: string): Problem {
-  return { severity: 'error', at, message, fix }
 }

@@ -9,7 +9,7 @@ export interface Span {
   end: number
 }
 
-export interface Layout extends Span {
+interface Layout extends Span {
   spans: Span[]
 }
 

@@ -3,7 +3,7 @@ import { type Spend, weakest } from '../domain/cost.ts'
 import { VENDORS } from '../domain/model-spec.ts'
 import { modelOf } from '../domain/team.ts'
 import type { Turn } from '../models/model.ts'
-import type { Charge, RunRecord } from './run-record.ts'
+import type { Charge, TracedRun } from './traced-run.ts'
 
 const MAX_TEXT_CHARS = 32_000
 const FINISH_REASONS = { done: 'stop', length: 'length', filtered: 'content_filter' }
@@ -32,7 +32,7 @@ export function costAttributes(charges: Pick<Spend, 'costNano' | 'basis'>[]): At
   }
 }
 
-export function chatAttributes(record: RunRecord, agentId: string, charge: Charge): Attributes {
+export function chatAttributes(record: TracedRun, agentId: string, charge: Charge): Attributes {
   const agent = record.team.agents[agentId]
   const named = agent && modelOf(record.team, agent)
   const spec = named === 'default' ? record.defaultModel : named === 'none' ? undefined : named
@@ -56,7 +56,7 @@ export function chatAttributes(record: RunRecord, agentId: string, charge: Charg
   }
 }
 
-function chatContent({ content }: RunRecord, { transcriptId }: Charge): Attributes {
+function chatContent({ content }: TracedRun, { transcriptId }: Charge): Attributes {
   if (!content || transcriptId === null) return {}
   const { request, reply = '{}' } = content.transcripts.read(transcriptId)
   const { text = '', calls = [], finish }: Partial<Turn> = JSON.parse(reply)

@@ -3,7 +3,7 @@ import type { Facts, JournalEvent } from '../domain/events.ts'
 import { outputText, type TaskView } from '../domain/run-view.ts'
 import { agentName } from '../domain/team.ts'
 import { chatAttributes, clipped, costAttributes, messages } from './attributes.ts'
-import type { Charge, RunRecord } from './run-record.ts'
+import type { Charge, TracedRun } from './traced-run.ts'
 
 /** A finished span. `key` is unique in its trace, and a parent comes before its children. */
 export interface SpanPlan {
@@ -22,7 +22,7 @@ export interface SpanPlan {
 type Paid = { charge: Charge; fromMs: number; at: number }
 
 /** Costs and tokens are on calls only, so that a sum over the spans counts each once. */
-export function* runSpans(record: RunRecord): Generator<SpanPlan> {
+export function* runSpans(record: TracedRun): Generator<SpanPlan> {
   const events = Map.groupBy(record.events, ({ taskId }) => taskId)
   for (const task of Object.values(record.run.tasks)) {
     yield taskSpan(record, task, events.get(task.id) ?? [])
@@ -30,7 +30,7 @@ export function* runSpans(record: RunRecord): Generator<SpanPlan> {
   }
 }
 
-function taskSpan({ run, team, content }: RunRecord, task: TaskView, events: JournalEvent[]): SpanPlan {
+function taskSpan({ run, team, content }: TracedRun, task: TaskView, events: JournalEvent[]): SpanPlan {
   const agent = team.agents[task.agent]
   const name = agentName(task.agent, agent)
   const asked = content?.messageOf(task.id)?.parts.flatMap(({ text, data }) => text ?? JSON.stringify(data) ?? [])
@@ -67,7 +67,7 @@ function taskSpan({ run, team, content }: RunRecord, task: TaskView, events: Jou
 }
 
 /** A receipt is written just before the step that it paid for. One that no step follows was for a call that broke off. */
-function* callSpans(record: RunRecord, task: TaskView, events: JournalEvent[]): Generator<SpanPlan> {
+function* callSpans(record: TracedRun, task: TaskView, events: JournalEvent[]): Generator<SpanPlan> {
   let unclaimed: Paid[] = []
   // Neither a pause nor an earlier try is part of a call's time.
   let readyAt = task.openedAt
@@ -91,7 +91,7 @@ function* callSpans(record: RunRecord, task: TaskView, events: JournalEvent[]): 
 
 const hasTokens = ({ inputTokens, outputTokens }: Charge) => inputTokens + outputTokens > 0
 
-function paidSpan(record: RunRecord, task: TaskView, paid: Paid, operation: 'chat' | 'execute_tool'): SpanPlan {
+function paidSpan(record: TracedRun, task: TaskView, paid: Paid, operation: 'chat' | 'execute_tool'): SpanPlan {
   const { charge, fromMs, at } = paid
   return {
     key: `receipt/${charge.id}`,
@@ -108,7 +108,7 @@ function paidSpan(record: RunRecord, task: TaskView, paid: Paid, operation: 'cha
 }
 
 function toolSpan(
-  { content, resultOf }: RunRecord,
+  { content, resultOf }: TracedRun,
   task: TaskView,
   step: Facts['step'] & { seq: number; at: number },
   credits: Charge[],

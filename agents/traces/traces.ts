@@ -4,10 +4,10 @@ import type { Settings } from '../domain/reports.ts'
 import { hasEnded } from '../domain/task-state.ts'
 import type { Secrets } from '../store/secrets.ts'
 import { blankedHeaders, headerSlot, parseHeaders, tracesUrl } from './collector.ts'
-import { type RecordParts, readRun } from './run-record.ts'
 import { runSpans } from './run-spans.ts'
+import { readRun, type TraceParts } from './traced-run.ts'
 
-interface Parts extends RecordParts {
+interface Parts extends TraceParts {
   secrets: Secrets
   env: NodeJS.ProcessEnv
 }

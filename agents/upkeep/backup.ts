@@ -5,8 +5,9 @@ import { dirname, join, relative, sep } from 'node:path'
 import Database from 'better-sqlite3'
 import { messageOf, Refusal } from '../domain/refusal.ts'
 import type { BackupReport } from '../domain/upkeep.ts'
+import { DATABASE } from '../store/open-database.ts'
 import { isInside, realPath } from '../teams/real-path.ts'
-import { copyDatabase, countIn, DATABASE, filesUnder, syncFile, TEAMS } from './data-folder.ts'
+import { copyDatabase, countIn, filesUnder, syncFile, TEAMS } from './data-folder.ts'
 import type { Tell } from './slices.ts'
 
 const MAX_TEAM_FOLDER_FILE_BYTES = 200e6

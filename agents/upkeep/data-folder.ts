@@ -4,7 +4,6 @@ import { join } from 'node:path'
 import type Database from 'better-sqlite3'
 import type { Tell } from './slices.ts'
 
-export const DATABASE = 'switchboard.db'
 export const TEAMS = 'teams'
 
 /** Everything under a folder but its folders. Links are listed, not followed. */

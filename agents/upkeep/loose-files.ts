@@ -1,7 +1,7 @@
+import { FILE_REFERENCE } from '../domain/files.ts'
 import type { Store } from '../store/store.ts'
 import { type Tell, walk, writeSlice } from './slices.ts'
 
-const REFERENCE = /switchboard-(?:bytes|file):([\da-f]{64})/g
 /** A transcript is stored as a difference, which may cut a few characters off either end of a hash. */
 const MOST_OF_A_HASH = /[\da-f]{40,}/g
 const END_CHARS = 20
@@ -16,7 +16,8 @@ const HOLDERS = {
 
 /** Call in the write that drops this text: its files may now be of no use. */
 export function loosen(store: Store, text: string): void {
-  for (const [, hash] of text.matchAll(REFERENCE)) store.sql('insert or ignore into loose_files values (?)').run(hash)
+  for (const [, , hash] of text.matchAll(FILE_REFERENCE))
+    store.sql('insert or ignore into loose_files values (?)').run(hash)
 }
 
 /** Drops the loose files that nothing else refers to. */

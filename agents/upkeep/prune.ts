@@ -1,6 +1,7 @@
 import type { Fact } from '../domain/events.ts'
 import { outsideLogOf } from '../domain/serving.ts'
 import { PRUNED_TRANSCRIPT, type PruneReport } from '../domain/upkeep.ts'
+import type { Transcripts } from '../ledger/transcripts.ts'
 import type { Store } from '../store/store.ts'
 import { dropLooseFiles, loosen } from './loose-files.ts'
 import { type Slice, type Tell, walk, writeSlice } from './slices.ts'
@@ -12,7 +13,7 @@ const isDue = (runId: string) => `(
           and max(ended_at, coalesce(imported_at, 0)) < @before)
   and ${runId} not in (select run_id from webhooks cross join tasks on tasks.id = webhooks.task_id where not done))`
 
-export interface PruneOptions {
+interface PruneOptions {
   before: number
   dryRun: boolean
 }
@@ -26,23 +27,17 @@ interface Entry {
   sizeBytes: number
 }
 
-interface Transcript {
-  id: number
-  baseId: number | null
-  head: number
-  tail: number
-  middle: string
-}
-
 /** One pass of pruning. Each slice leaves every run viewable, so a pass that is cut off is simply run again. */
 export class Prune {
   readonly #store: Store
+  readonly #transcripts: Transcripts
   readonly #options: PruneOptions
   readonly #runs = new Set<string>()
   readonly #counts = { envelopes: 0, transcripts: 0, freedBytes: 0 }
 
-  constructor(store: Store, options: PruneOptions) {
+  constructor(store: Store, transcripts: Transcripts, options: PruneOptions) {
     this.#store = store
+    this.#transcripts = transcripts
     this.#options = options
   }
 
@@ -113,28 +108,10 @@ export class Prune {
       this.#counts.freedBytes += sizeBytes
       this.#touch(runId)
       if (this.#options.dryRun) continue
-      this.#dropTranscript(id)
+      loosen(this.#store, this.#transcripts.drop(id))
       if (isLate()) return entryId
     }
     return undefined
-  }
-
-  /** Its row stays, since a receipt names it. Those that were stored as differences from it get their whole text. */
-  #dropTranscript(id: number): void {
-    const select = (where: string) =>
-      this.#store.sql<Transcript>(
-        `select id, base_id as baseId, head, tail, middle from transcripts where ${where} = ?`,
-      )
-    const rewrite = this.#store.sql(
-      'update transcripts set base_id = null, head = 0, tail = 0, middle = ? where id = ?',
-    )
-    const chain: Transcript[] = []
-    for (let row = select('id').get(id); row; row = select('id').get(row.baseId)) chain.push(row)
-    const text = chain.reduceRight(patched, '')
-    for (const next of select('base_id').all(id)) rewrite.run(patched(text, next), next.id)
-    rewrite.run(PRUNED_TRANSCRIPT, id)
-    this.#store.sql('update transcripts set reply = null where id = ?').run(id)
-    loosen(this.#store, text)
   }
 
   #touch(runId: string): void {
@@ -168,8 +145,4 @@ export class Prune {
   #pragma(name: string): number {
     return this.#store.sql<Record<string, number>>(`pragma ${name}`).get()?.[name] ?? 0
   }
-}
-
-function patched(base: string, { head, middle, tail }: Transcript): string {
-  return base.slice(0, head) + middle + base.slice(base.length - tail)
 }

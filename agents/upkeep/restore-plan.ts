@@ -5,8 +5,9 @@ import { messageOf, Refusal } from '../domain/refusal.ts'
 import type { RestorePlan } from '../domain/upkeep.ts'
 import { FOLDER_ACCOUNT } from '../ledger/accounts.ts'
 import { MIGRATIONS } from '../store/migrations.ts'
+import { DATABASE } from '../store/open-database.ts'
 import { realPath } from '../teams/real-path.ts'
-import { countIn, DATABASE } from './data-folder.ts'
+import { countIn } from './data-folder.ts'
 
 /** Checks a backup from end to end, and tells what restoring it would do. It changes nothing. */
 export function planRestore(dataDir: string, file: string): RestorePlan {

@@ -2,11 +2,13 @@ import { join, resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Refusal } from '../domain/refusal.ts'
 import type { BackupReport, Progress, PruneReport, RestorePlan } from '../domain/upkeep.ts'
-import { isBusy } from '../store/open-database.ts'
+import type { Ledger } from '../ledger/ledger.ts'
+import { DATABASE } from '../store/open-database.ts'
+import { isBusy } from '../store/storage-fault.ts'
 import type { Store } from '../store/store.ts'
 import { removeWireIndex, type WireIndex } from '../wire/wire-index.ts'
 import { backUp } from './backup.ts'
-import { DATABASE, filesUnder } from './data-folder.ts'
+import { filesUnder } from './data-folder.ts'
 import { Prune } from './prune.ts'
 import { inUse, restore } from './restore.ts'
 import { planRestore } from './restore-plan.ts'
@@ -14,6 +16,7 @@ import type { Tell } from './slices.ts'
 
 interface Parts {
   store: Store
+  ledger: Ledger
   wireIndex: WireIndex
   dataDir: string
 }
@@ -46,9 +49,9 @@ export class Upkeep {
 
   /** Of the runs that ended before this moment. */
   prune(before: number, dryRun = false): Promise<PruneReport> {
-    const { store, dataDir } = this.#parts
+    const { store, ledger, dataDir } = this.#parts
     return this.#job(async (tell) => {
-      const pruning = new Prune(store, { before, dryRun })
+      const pruning = new Prune(store, ledger.transcripts, { before, dryRun })
       if (dryRun) return pruning.run(tell)
       // The index holds traces of the text. It goes first in case the pass is cut off, and again in case another
       // process has rebuilt it meanwhile.

@@ -2,7 +2,8 @@ import { type ChildProcess, spawn } from 'node:child_process'
 import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import Database from 'better-sqlite3'
-import { isBusy } from '../store/open-database.ts'
+import { DATABASE } from '../store/open-database.ts'
+import { isBusy } from '../store/storage-fault.ts'
 import type { Store } from '../store/store.ts'
 import { IndexReader, MARK, reachOf } from './index-reader.ts'
 import { newestSeq } from './scan.ts'
@@ -97,7 +98,7 @@ export class WireIndex {
   }
 
   #start({ command, args, env }: Launch): void {
-    const paths = [join(this.#dataDir, 'switchboard.db'), indexPathIn(this.#dataDir)]
+    const paths = [join(this.#dataDir, DATABASE), indexPathIn(this.#dataDir)]
     const child = spawn(command, [...args, ...paths], {
       env,
       stdio: ['ignore', 'ignore', 'inherit'],

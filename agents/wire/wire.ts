@@ -12,10 +12,10 @@ import {
 import { Files } from '../store/files.ts'
 import type { Store } from '../store/store.ts'
 import { chunkText, entryColumns, type StoredEntry, toEntry, toRow, type WireEntry } from './entry.ts'
-import type { WireIndex } from './wire-index.ts'
 import type { IndexReader, ReplySeqs } from './index-reader.ts'
 import { Replies } from './replies.ts'
 import { newestSeq, scanWire } from './scan.ts'
+import type { WireIndex } from './wire-index.ts'
 
 /** How long one page may keep the process from its other work. */
 const budgetMs = 10

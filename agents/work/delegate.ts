@@ -1,4 +1,5 @@
 import type { Part } from '../domain/a2a.ts'
+import { Refusal } from '../domain/refusal.ts'
 import { agentName } from '../domain/team.ts'
 import type { Activation } from '../tasks/activation.ts'
 import type { Outcome, Send } from '../tasks/children.ts'
@@ -50,4 +51,10 @@ export async function delegate(activation: Activation, key: string, agent: strin
 export function describeFailure(activation: Activation, agent: string, { state, reason }: Outcome): string {
   const ending = state === 'failed' ? 'failed' : `was ${state}`
   return `The task of ${agentName(agent, activation.run.loaded.team.agents[agent])} ${ending}. ${reason}`.trim()
+}
+
+/** For a task that cannot go on without this outcome, and so ends as that one did. */
+export function failedWith(activation: Activation, agent: string, outcome: Outcome): Refusal {
+  const code = outcome.state === 'rejected' ? 'rejected' : 'stage-failed'
+  return new Refusal(code, describeFailure(activation, agent, outcome))
 }

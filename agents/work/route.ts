@@ -5,7 +5,7 @@ import { agentName, type Skill } from '../domain/team.ts'
 import { clip } from '../remote/foreign-json.ts'
 import type { Remotes } from '../remote/remotes.ts'
 import type { Activation } from '../tasks/activation.ts'
-import { delegate, describeFailure } from './delegate.ts'
+import { delegate, failedWith } from './delegate.ts'
 import { remoteCards } from './remote-cards.ts'
 
 /** An agent with no model hands the message to the one connection whose skill claims it, or says what it can do. */
@@ -14,10 +14,7 @@ export async function routeBySkill(activation: Activation, remotes: Remotes): Pr
   const to = activation.children.find('route')?.agent ?? (await choose(activation, remotes))
   const outcome = await delegate(activation, 'route', to, activation.task.message.parts)
   if (outcome.state === 'completed') return outcome.artifacts
-  throw new Refusal(
-    outcome.state === 'rejected' ? 'rejected' : 'stage-failed',
-    describeFailure(activation, to, outcome),
-  )
+  throw failedWith(activation, to, outcome)
 }
 
 async function choose(activation: Activation, remotes: Remotes): Promise<string> {

@@ -4,7 +4,7 @@ import type { ThenEdge } from '../domain/team.ts'
 import type { Activation } from '../tasks/activation.ts'
 import type { Outcome, Send } from '../tasks/children.ts'
 import { freshContext } from '../tasks/contexts.ts'
-import { cycleThrough, describeFailure } from './delegate.ts'
+import { cycleThrough, describeFailure, failedWith } from './delegate.ts'
 import { partsFrom } from './output.ts'
 
 /** The output of one task. That of an item which did not complete is a report, for the caller and for no later stage. */
@@ -53,10 +53,7 @@ export async function runStage(activation: Activation, agent: string, inputs: [I
   if (inputs.every(({ edge }) => !edge.each)) {
     const outcome = await send(`then/${agent}`, shared)
     if (outcome.state === 'completed') return { agent, path, results: [outcome] }
-    throw new Refusal(
-      outcome.state === 'rejected' ? 'rejected' : 'stage-failed',
-      describeFailure(activation, agent, outcome),
-    )
+    throw failedWith(activation, agent, outcome)
   }
 
   const items = inputs.flatMap((input) => itemsOf(input, agent))

@@ -1,12 +1,10 @@
-import { dirname, resolve } from 'node:path'
 import { type Artifact, dataOf } from '../domain/a2a.ts'
-import type { ModelSpec } from '../domain/model-spec.ts'
 import { Refusal } from '../domain/refusal.ts'
 import { claimSkill } from '../domain/skill-match.ts'
-import { agentName, modelOf, researches } from '../domain/team.ts'
-import type { LoadedTeam } from '../domain/team-file.ts'
+import { researches } from '../domain/team.ts'
 import type { Ledger } from '../ledger/ledger.ts'
 import type { Meter } from '../models/meter.ts'
+import { resolveModel } from '../models/resolve-model.ts'
 import type { Pages } from '../pages/pages.ts'
 import type { Remotes } from '../remote/remotes.ts'
 import type { SkillRunner } from '../skills/skill-runner.ts'
@@ -15,7 +13,8 @@ import type { SettingsTable } from '../store/settings.ts'
 import type { Activation } from '../tasks/activation.ts'
 import type { TaskTable } from '../tasks/task-table.ts'
 import type { Tools } from '../tools/tools.ts'
-import { ask, getApproval } from './ask.ts'
+import { getApproval } from './approval.ts'
+import { ask } from './ask.ts'
 import { channelOf, toolsByTurn } from './channels.ts'
 import { awaitDelivery, isHeld } from './held-message.ts'
 import { runModelLoop } from './model-loop.ts'
@@ -104,17 +103,4 @@ function claimOwn({ agent, task }: Activation, routes: boolean) {
     if (routes && error instanceof Refusal) return undefined
     throw error
   }
-}
-
-/** The model that an agent thinks with; undefined for `model: none`. */
-export function resolveModel({ team, path }: LoadedTeam, id: string, settings: SettingsTable): ModelSpec | undefined {
-  const agent = team.agents[id]
-  const named = agent && modelOf(team, agent)
-  if (named === 'none') return undefined
-  const spec = named === 'default' ? settings.one('defaultModel') : named
-  if (spec) return spec.file ? { ...spec, file: resolve(dirname(path), spec.file) } : spec
-  throw new Refusal(
-    'no-model',
-    `${agentName(id, agent)} needs a model. Set up a default one under Models in the window, or name one in the team file.`,
-  )
 }

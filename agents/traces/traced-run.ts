@@ -14,7 +14,7 @@ import type { SettingsTable } from '../store/settings.ts'
 import type { Store } from '../store/store.ts'
 import type { RunTable } from '../tasks/run-table.ts'
 
-export interface RecordParts {
+export interface TraceParts {
   store: Store
   journal: Journal
   settings: SettingsTable
@@ -32,7 +32,7 @@ export interface Charge extends Usage {
 }
 
 /** All that a trace is made from. */
-export interface RunRecord {
+export interface TracedRun {
   run: RunView
   team: Team
   defaultModel: ModelSpec | null
@@ -44,7 +44,7 @@ export interface RunRecord {
   content?: { messageOf(taskId: string): Message | undefined; transcripts: Transcripts }
 }
 
-export function readRun({ store, journal, settings, runs }: RecordParts, runId: string, content: boolean): RunRecord {
+export function readRun({ store, journal, settings, runs }: TraceParts, runId: string, content: boolean): TracedRun {
   const { teamHash, state, importedAt } = runs.get(runId)
   if (importedAt !== null)
     throw new Refusal('bad-input', `Run ${runId} was imported, and has no receipts here. Trace it where it ran.`)

@@ -1,4 +1,8 @@
-export const UPKEEP = `
+export const FORKS_AND_UPKEEP = `
+  alter table runs add column forked_from text;
+  alter table runs add column imported_at integer;
+  alter table tasks add column inherits text not null default '[]';
+
   create table team_history (
     id integer primary key autoincrement,
     path text not null,
@@ -16,4 +20,6 @@ export const UPKEEP = `
   alter table runs add column pruned_at integer;
   create index transcripts_by_base on transcripts (base_id) where base_id is not null;
   create table loose_files (hash text primary key) strict, without rowid;
+
+  drop index journal_by_request;
 `

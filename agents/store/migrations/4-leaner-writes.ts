@@ -1,3 +1,0 @@
-export const LEANER_WRITES = `
-  drop index journal_by_request;
-`
