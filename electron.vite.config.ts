@@ -10,20 +10,13 @@ export default defineConfig({
     build: {
       outDir: resolve(outDir, 'main'),
       target: 'node24',
-      // One bundled file loads faster than the hundreds of small ones that these libraries ship as.
-      externalizeDeps: {
-        exclude: [
-          '@orpc/contract',
-          '@orpc/server',
-          'commander',
-          'env-paths',
-          'eventsource-parser',
-          'uuid',
-          'yaml',
-          'zod',
-        ],
-      },
+      license: { fileName: 'licenses.md' },
+      // Every library that can be is bundled, and is a development dependency: it loads faster so, and an installed
+      // package has the very versions that were tested.
+      externalizeDeps: false,
       rolldownOptions: {
+        // These find their binaries from their own folders.
+        external: ['better-sqlite3', 'node-llama-cpp'],
         input: {
           desktop: source('main/desktop/main.ts'),
           cli: source('main/cli/main.ts'),
@@ -52,6 +45,7 @@ export default defineConfig({
     build: {
       outDir: resolve(outDir, 'renderer'),
       minify: true,
+      license: { fileName: 'licenses.md' },
       // The content security policy allows no fonts from data: addresses.
       assetsInlineLimit: 0,
       chunkSizeWarningLimit: 1500,

@@ -3,8 +3,12 @@ import { defineConfig } from '@playwright/test'
 import { outDir } from './scripts/out-dir.js'
 
 export default defineConfig({
-  testDir: 'tests/window',
-  testMatch: '*.spec.ts',
+  testDir: 'tests',
+  // Most journeys reach into the main process, which the packaged app's fuses forbid.
+  testMatch:
+    process.env.SWITCHBOARD_TEST_HOST === 'packaged'
+      ? ['package/*.spec.ts', 'window/{main-journey,invoice-desk}.spec.ts']
+      : 'window/*.spec.ts',
   // Playwright empties this folder, so each build has its own.
   outputDir: process.env.SWITCHBOARD_OUT ? join(outDir, 'test-results') : 'test-results',
   // Windows on one display would take the focus and the clipboard from each other.

@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { outDir, root } from './out-dir.js'
 
 const SOURCES = [
-  '{agents,main,preload,renderer}/**/*.*',
+  '{agents,bin,main,preload,renderer}/**/*.*',
   'resources/icon.*',
   'package*.json',
   'electron.vite.config.ts',

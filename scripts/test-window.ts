@@ -1,5 +1,6 @@
 // Runs the window journeys in the best host that this machine has. Arguments go to Playwright.
 // With SWITCHBOARD_TEST_HOST set to electron or chromium, it runs them there or fails.
+// With --packaged, it runs those that suit the app in dist.
 import { spawnSync } from 'node:child_process'
 import { fileURLToPath } from 'node:url'
 import { ELECTRON_FLAGS, electronEnv, hasDisplay, obtainElectron } from '../main/desktop/runtime.ts'
@@ -13,16 +14,21 @@ function whyNotElectron(): string | undefined {
   return status === 0 ? undefined : 'it lacks a system library, or may not make its sandbox'
 }
 
-function runIn(host: 'electron' | 'chromium'): never {
-  console.log(`Running the window journeys in ${host === 'electron' ? 'Electron' : 'Chromium'}.`)
-  const playwright = [fileURLToPath(import.meta.resolve('@playwright/test/cli')), 'test', ...process.argv.slice(2)]
+const HOSTS = { electron: 'Electron', chromium: 'Chromium', packaged: 'the packaged app' }
+
+function runIn(host: keyof typeof HOSTS): never {
+  console.log(`Running the window journeys in ${HOSTS[host]}.`)
+  const given = process.argv.slice(2).filter((word) => word !== '--packaged')
+  const playwright = [fileURLToPath(import.meta.resolve('@playwright/test/cli')), 'test', ...given]
   const [program, args] =
-    host === 'electron' && !hasDisplay()
+    host !== 'chromium' && !hasDisplay()
       ? ['xvfb-run', ['-a', '-s', '-screen 0 1600x1000x24', process.execPath, ...playwright]]
       : [process.execPath, playwright]
   const env = { ...process.env, SWITCHBOARD_TEST_HOST: host }
   process.exit(spawnSync(program, args, { stdio: 'inherit', env }).status ?? 1)
 }
+
+if (process.argv.includes('--packaged')) runIn('packaged')
 
 const required = process.env.SWITCHBOARD_TEST_HOST
 

@@ -1,7 +1,7 @@
 import { Command, CommanderError } from 'commander'
 import { Refusal } from '../../agents/domain/refusal.ts'
 import packageJson from '../../package.json' with { type: 'json' }
-import { command } from './program/command.ts'
+import { command, json } from './program/command.ts'
 import { addModelCommands } from './program/models.ts'
 import { addMoneyCommands } from './program/money.ts'
 import { addOutsideCommands } from './program/outside.ts'
@@ -20,6 +20,13 @@ const program = new Command('switchboard')
 command(program.argument('[team]', 'a team file to open in the workbench'), async () => {
   return (await import('./open-command.ts')).openCommand
 })
+command(
+  program
+    .command('init [example] [dir]')
+    .description('copy an example team into a folder, or list them')
+    .addOption(json()),
+  async () => (await import('./commands/init.ts')).initCommand,
+)
 addRunCommands(program)
 addReviewCommands(program)
 addMoneyCommands(program)

@@ -1,8 +1,10 @@
 // Finds Electron from plain Node, for the command line and the tests.
 import { spawnSync } from 'node:child_process'
 import { existsSync, readFileSync } from 'node:fs'
-import { createRequire } from 'node:module'
-import { dirname, join } from 'node:path'
+import { join } from 'node:path'
+import { fetchOnce } from '../../bin/fetch-once.js'
+import packageJson from '../../package.json' with { type: 'json' }
+import { PACKAGE_ROOT } from '../paths.ts'
 
 /** Chromium's sandbox refuses to run as root. */
 export const ELECTRON_FLAGS = process.getuid?.() === 0 ? ['--no-sandbox'] : []
@@ -17,22 +19,22 @@ export function hasDisplay(): boolean {
 /** An editor built on Electron may leave ELECTRON_RUN_AS_NODE set, which would start ours with no window. */
 export function electronEnv(): NodeJS.ProcessEnv {
   const { ELECTRON_RUN_AS_NODE: _, ...env } = process.env
-  return env
+  return { ...env, SWITCHBOARD_NODE: process.execPath }
 }
 
-/** The path of Electron's binary, if it is on this machine. */
-export function installedElectron(): string | undefined {
-  const home = packageDir()
+/** The path of Electron's binary, if it is on this machine. `home` is the folder of its package. */
+export function installedElectron(home = ownPackage()): string | undefined {
   const pathFile = home && join(home, 'path.txt')
   const name = pathFile && existsSync(pathFile) ? readFileSync(pathFile, 'utf8') : 'electron'
   const dist = process.env.ELECTRON_OVERRIDE_DIST_PATH || (home && join(home, 'dist'))
   return dist && existsSync(join(dist, name)) ? join(dist, name) : undefined
 }
 
-/** The same, but downloads the binary if need be: Electron's package comes without it. */
+/** The same, but downloads what is missing: only a clone has Electron's package, and that comes without the binary. */
 export function obtainElectron(): string | undefined {
-  const home = packageDir()
-  if (home && !installedElectron() && !process.env.ELECTRON_OVERRIDE_DIST_PATH) {
+  if (process.env.ELECTRON_OVERRIDE_DIST_PATH) return installedElectron()
+  const home = ownPackage() ?? fetchOnce('electron', packageJson.devDependencies.electron, 'Setting up the window…')
+  if (home && !installedElectron(home)) {
     console.error('Downloading Electron, which is needed only once…')
     const { status, stderr } = spawnSync(process.execPath, [join(home, 'install.js')], {
       stdio: ['ignore', 2, 'pipe'],
@@ -40,13 +42,11 @@ export function obtainElectron(): string | undefined {
     })
     if (status !== 0) console.error(`The download failed: ${stderr.trim().split('\n')[0]}`)
   }
-  return installedElectron()
+  return installedElectron(home)
 }
 
-function packageDir(): string | undefined {
-  try {
-    return dirname(createRequire(import.meta.url).resolve('electron/package.json'))
-  } catch {
-    return undefined
-  }
+/** Not resolved as an import is: a project that has installed Switchboard may have another Electron of its own. */
+function ownPackage(): string | undefined {
+  const home = join(PACKAGE_ROOT, 'node_modules', 'electron')
+  return existsSync(home) ? home : undefined
 }

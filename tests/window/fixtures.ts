@@ -14,10 +14,13 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { test as base, type ElectronApplication, expect, type Page } from '@playwright/test'
+import { openPackaged } from '../package/packaged-app.ts'
 import type { Launch } from '../server/serve-process.ts'
 import { type Host, hostKind, openChromium, openElectron } from './hosts.ts'
 
 export { expect }
+
+const OPENERS = { electron: openElectron, chromium: openChromium, packaged: openPackaged }
 
 export class App {
   readonly dataDir = realpathSync(mkdtempSync(join(tmpdir(), 'switchboard-')))
@@ -31,7 +34,7 @@ export class App {
     return this.#host.page
   }
 
-  /** Undefined in Chromium. */
+  /** Undefined in Chromium and in the packaged app. */
   get electron(): ElectronApplication | undefined {
     return this.#host?.electron
   }
@@ -39,7 +42,7 @@ export class App {
   async open(launch: Launch = {}): Promise<Page> {
     await this.close()
     this.#launch = launch
-    this.#host = await (hostKind === 'electron' ? openElectron : openChromium)(this.dataDir, launch)
+    this.#host = await OPENERS[hostKind](this.dataDir, launch)
     const { page } = this.#host
     const onConsole = (message) => message.type() === 'error' && this.errors.push(message.text())
     const onError = (error) => this.errors.push(error.stack || error.message)

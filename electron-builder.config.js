@@ -1,0 +1,71 @@
+// Each system and processor is built on itself: the app carries this machine's Node and native libraries.
+import { globSync } from 'node:fs'
+import { relative } from 'node:path'
+import { outDir, root } from './scripts/out-dir.js'
+
+const out = relative(root, outDir)
+const system = process.platform.replace('win32', 'win').replace('darwin', 'mac')
+const UNPACKED = 'app.asar.unpacked'
+const [nodeLicence] = globSync('node_modules/node/node_modules/*/LICENSE')
+if (!nodeLicence) throw new Error('The licence of Node, which the app carries, is missing. Run “npm ci”.')
+
+/** @type {import('electron-builder').Configuration} */
+export default {
+  appId: 'app.switchboard.desktop',
+  // biome-ignore lint/suspicious/noTemplateCurlyInString: electron-builder fills these in
+  artifactName: 'Switchboard-${version}-${os}-${arch}.${ext}',
+  directories: { output: 'dist', buildResources: 'packaging' },
+  icon: 'resources/icon.png',
+  publish: null,
+  // One binary of each serves Node and Electron alike.
+  npmRebuild: false,
+  electronLanguages: ['en', 'en-US'],
+  // Without it, electron-builder downloads the version in package.json.
+  electronDist: process.env.ELECTRON_OVERRIDE_DIST_PATH,
+
+  files: [
+    'package.json',
+    'resources/icon.png',
+    { from: out, to: 'out', filter: ['{main,preload,renderer}/**'] },
+    '!node_modules/better-sqlite3/{deps,src}',
+    `!node_modules/better-sqlite3/prebuilds/!(${process.platform}-${process.arch}.node)`,
+    '!node_modules/node-llama-cpp/llama/gitRelease.bundle',
+    `!node_modules/@node-llama-cpp/!(${system}-${process.arch}|${system}-${process.arch}-vulkan|${system}-${process.arch}-metal)`,
+  ],
+  // The window's own code stays in the archive, which Electron checks. Beside it lies a package for plain Node, which
+  // runs skills, the built-in model and the command line.
+  asar: { smartUnpack: false },
+  asarUnpack: ['node_modules/**', '!node_modules/better-sqlite3/{package.json,lib/**}'],
+  extraResources: [
+    { from: '.', to: UNPACKED, filter: ['package.json', 'bin/*', 'scripts/out-dir.js', 'resources/teams/**'] },
+    { from: out, to: `${UNPACKED}/out`, filter: ['{main,renderer}/**'] },
+    {
+      from: 'node_modules/better-sqlite3',
+      to: `${UNPACKED}/node_modules/better-sqlite3`,
+      filter: ['package.json', 'lib/**'],
+    },
+    { from: 'node_modules/node/bin', to: `${UNPACKED}/node_modules/node/bin` },
+    { from: 'packaging/bin', to: 'bin', filter: system === 'win' ? '*.cmd' : 'switchboard' },
+    { from: nodeLicence, to: 'licenses/node.txt' },
+    { from: 'LICENSE', to: 'licenses/switchboard.txt' },
+    { from: `${out}/main/licenses.md`, to: 'licenses/engine.md' },
+    { from: `${out}/renderer/licenses.md`, to: 'licenses/window.md' },
+  ],
+
+  electronFuses: {
+    runAsNode: false,
+    enableNodeOptionsEnvironmentVariable: false,
+    enableNodeCliInspectArguments: false,
+    enableCookieEncryption: true,
+    enableEmbeddedAsarIntegrityValidation: true,
+    onlyLoadAppFromAsar: true,
+    grantFileProtocolExtraPrivileges: false,
+    // Setting a fuse breaks the signature without which Apple's processors run nothing.
+    resetAdHocDarwinSignature: true,
+  },
+
+  mac: { target: 'dmg', category: 'public.app-category.developer-tools' },
+  win: { target: 'nsis' },
+  nsis: { oneClick: false, allowToChangeInstallationDirectory: true },
+  linux: { target: ['AppImage', 'tar.gz'], category: 'Development', executableName: 'switchboard' },
+}
