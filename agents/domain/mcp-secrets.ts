@@ -1,3 +1,4 @@
+import { hasKeyShape } from './known-keys.ts'
 import type { ToolOf } from './tool-spec.ts'
 
 /** The settings of an MCP server in which a secret may be referred to, as text. */
@@ -21,8 +22,6 @@ const SECRET_NAME =
   /(^|_)(PAT|PASS|PWD|SIG|AUTH|AUTHORIZATION|COOKIE|BEARER|(API|ACCESS)?KEY)(_|$)|TOKEN(?!S|IZ)|SECRET|PASSW|PASSPHRASE|CREDENTIAL/
 const ABOUT_A_SECRET =
   /_(FILE|PATH|DIR|URL|URI|ENDPOINT|MODE|TYPE|METHOD|NAME|ENV|HEADER|PORT|HOST|LIMIT|PREFIX)$|^(NO|PROJECT)_/
-export const KNOWN_KEY =
-  /^(sk|pk|rk|gh[pousr]|github_pat|glpat|xox[a-z]|tvly|ntn|hf|sbp)[-_](?=.*[\dA-Z])[\w-]{12,}$|^(AKIA|AIza|eyJ)[\w.-]{16,}$/
 const PLACEHOLDER = /^(<.*>|\[.*\]|\{\{.*\}\}|(.*[-_ ])?your[-_ ].*|.*[-_ ]here|.*\.\.\.|x{3,}|\*{3,}|change_?me|)$/i
 
 export function fillReferences(text: string, valueFor: (reference: Reference) => string): string {
@@ -111,7 +110,7 @@ function liftFromAddress(address: string, lift: Lift): string {
 /** A vendor's prefix, or a long run of letters in both cases and digits. An id in hexadecimal is not taken for one. */
 function looksRandom(text: string): boolean {
   const mixed = (run: string) => run.length >= 24 && [/\d/, /[a-z]/, /[A-Z]/].every((kind) => kind.test(run))
-  return KNOWN_KEY.test(text) || (/^[\w+=-]+$/.test(text) && text.split(/[-_]/).some(mixed))
+  return hasKeyShape(text) || (/^[\w+=-]+$/.test(text) && text.split(/[-_]/).some(mixed))
 }
 
 /** "--api-key" and "apiKey" are both API_KEY. */

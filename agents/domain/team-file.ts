@@ -43,4 +43,6 @@ export interface LoadedTeam {
   id: string
   path: string
   team: Team
+  /** The agents' ids as the file has them, where that differs: JavaScript lists keys such as "2" first. */
+  order?: string[]
 }

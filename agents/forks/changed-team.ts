@@ -1,4 +1,5 @@
 import type { Fork } from '../domain/fork.ts'
+import { refuseKeysIn } from '../domain/known-keys.ts'
 import { Refusal } from '../domain/refusal.ts'
 import { agentIn, agentName, modelOf, type Team } from '../domain/team.ts'
 
@@ -25,6 +26,7 @@ export function withSettingsOf(today: Team, then: Team): Team {
 /** `models` are those to choose from. No other agent's model changes, even where a name has a new meaning today. */
 export function withAgentChanged(team: Team, id: string, { instructions, model }: Fork, models: Team['models']): Team {
   if (instructions === undefined && model === undefined) return team
+  refuseKeysIn(instructions ?? '', 'the instructions')
   const agent = agentIn(team, id)
   if (agent.url || agent.page || (agent.model === 'none' && model === undefined)) {
     throw new Refusal(

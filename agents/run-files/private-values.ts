@@ -49,7 +49,7 @@ export function privateValues(parts: PrivateParts, runId: string, { path, team }
   const values = [
     ...variables.map((name) => env[name ?? '']),
     ...Object.entries(env).map(([name, value]) => (KEY_VARIABLE.test(name) ? telling(value) : undefined)),
-    ...[...column('select origin as value from secrets'), ...addresses.map(String)].map((slot) => secrets.get(slot)),
+    ...secrets.all(),
     ...addresses.flatMap(secretsInAddress),
     ...servers.flatMap((server) => secretsOfServer(server, env)),
   ].flatMap((value) => (value ? [value.trim(), value.trim().replace(/^(Bearer|Basic|Token) +/i, '')] : []))

@@ -1,4 +1,4 @@
-import { KNOWN_KEY } from '../domain/mcp-secrets.ts'
+import { KEY_SHAPE, keysIn } from '../domain/known-keys.ts'
 import { MAX_RUN_FILE_NESTING } from '../domain/run-file.ts'
 import { SECRET_NAME } from '../domain/schema-fields.ts'
 import { literalPattern } from '../domain/wire.ts'
@@ -24,7 +24,7 @@ const BY_SHAPE: Rule[] = [
   [/(?<=:\/\/)[^\s/@"]{1,500}(?=@)/g, () => REMOVED],
   [/(?<=[?&]([\w.-]{1,60})=)[^\s&#?"'<>)\\]+/g, ([, name = '']) => SECRET_NAME.test(name) && REMOVED],
   [/(?<=\bBearer )[\w.~+/=-]{16,}/g, () => REMOVED],
-  [/\b(?:[a-z_]{2,10}[-_]|AKIA|AIza|eyJ)[\w.-]{11,2000}\w/g, ([word]) => KNOWN_KEY.test(word) && REMOVED],
+  [KEY_SHAPE, () => REMOVED],
 ]
 
 const spellings = (text: string) => [text, JSON.stringify(text).slice(1, -1), encodeURIComponent(text.toWellFormed())]
@@ -77,7 +77,7 @@ export class Redactor {
   }
 
   holdsSecret(bytes: Buffer): boolean {
-    return this.#secrets.some((secret) => bytes.includes(secret))
+    return this.#secrets.some((secret) => bytes.includes(secret)) || keysIn(bytes.toString('latin1')).length > 0
   }
 
   #cuts(text: string): Cut[] {

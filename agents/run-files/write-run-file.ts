@@ -16,7 +16,7 @@ import type { TeamVersions } from '../teams/team-versions.ts'
 import { chunkText } from '../wire/entry.ts'
 import { type PrivateParts, privateValues } from './private-values.ts'
 import { publicTeam } from './public-team.ts'
-import { mapTexts, Redactor } from './redactor.ts'
+import { mapTexts, REMOVED, Redactor } from './redactor.ts'
 
 const PAGE_ROWS = 500
 /** The fields of facts that hold a name or a word of the format, not someone's text. */
@@ -24,6 +24,8 @@ const SPARED = new Set('type state kind via basis scope severity agent senders p
 
 /** Where a chunk has its text, in any dialect. */
 const STREAMED = new Set<string | undefined>(['text', 'content', 'summary'])
+/** Where a file that is too small to be stored apart has its base64, in any dialect. */
+const BYTES = new Set<string | undefined>(['raw', 'bytes', 'data', 'fileWithBytes', 'blob'])
 
 export interface WriteParts extends PrivateParts {
   runs: RunTable
@@ -79,8 +81,10 @@ function* pieces(parts: WriteParts, runId: string): Generator<string> {
   const spell = (row: Row) => {
     const { at, taskId, fact, envelope } = toEvent(row)
     const edit = edits.get(row.seq)
-    const clean = (text: string, field?: string) =>
-      edit && STREAMED.has(field) && text === edit.before ? edit.after : redactor.text(text)
+    const clean = (text: string, field?: string) => {
+      if (edit && STREAMED.has(field) && text === edit.before) return edit.after
+      return BYTES.has(field) && redactor.holdsSecret(Buffer.from(text, 'base64')) ? REMOVED : redactor.text(text)
+    }
     seq += 1
     if (envelope?.kind === 'request') requests.set(row.seq, seq)
     const head = { seq, at, taskId, fact: mapTexts(publicFact(fact), clean, SPARED) }

@@ -71,6 +71,12 @@ export class Secrets {
     return older && this.#read(older)
   }
 
+  /** Every secret that was entered, for whoever has to keep them out of something. */
+  all(): string[] {
+    for (const { origin } of this.#store.sql<{ origin: string }>('select origin from secrets').all()) this.#read(origin)
+    return [...this.#known.values()]
+  }
+
   #read(slot: string): string | undefined {
     if (!this.#known.has(slot)) this.#unseal(slot)
     return this.#known.get(slot)

@@ -1,3 +1,4 @@
+import { refuseKeysIn } from '../domain/known-keys.ts'
 import type { Price } from '../domain/model-spec.ts'
 import type { Override } from '../domain/prices.ts'
 import type { Settings } from '../domain/reports.ts'
@@ -32,6 +33,7 @@ export class SettingsTable {
   }
 
   set(change: Partial<Settings>): Settings {
+    refuseKeysIn(JSON.stringify(change.savedAgents ?? []), 'the agent')
     this.#store.write(() => {
       for (const [key, value] of Object.entries(change)) {
         if (value !== undefined) this.#store.sql('replace into settings values (?, ?)').run(key, JSON.stringify(value))

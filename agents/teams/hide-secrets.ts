@@ -1,4 +1,5 @@
 import { isScalar, visit } from 'yaml'
+import { keysIn } from '../domain/known-keys.ts'
 import { liftSecrets } from '../domain/mcp-secrets.ts'
 import type { TeamDoc } from '../domain/team.ts'
 import { SECRET_MARK } from '../domain/upkeep.ts'
@@ -32,6 +33,7 @@ export function hideSecrets(written: string, parse = parseTeam): { text: string;
   ]
   const secrets = [
     ...suspects.flatMap(({ value }) => value ?? []),
+    ...keysIn(written),
     ...matches(unchecked, LONG_CODE),
     ...matches(written, PRIVATE_KEY).flatMap((key) => key.match(/[\w+/=]{16,}/g) ?? []),
   ].filter((secret) => secret.length > 3)

@@ -16,8 +16,8 @@ import {
 } from 'yaml'
 import { isJsonObject } from '../domain/a2a.ts'
 import { messageOf } from '../domain/refusal.ts'
-import { type Team, type TeamDoc, teamSchema } from '../domain/team.ts'
-import type { Problem } from '../domain/team-file.ts'
+import { entryOf, type Team, type TeamDoc, teamSchema } from '../domain/team.ts'
+import type { LoadedTeam, Problem } from '../domain/team-file.ts'
 import { leafIssues, shapeProblems } from './shape-problems.ts'
 import { errorAt } from './team-text.ts'
 
@@ -25,6 +25,7 @@ export interface ParsedTeam {
   yaml: Document.Parsed
   doc: TeamDoc | null
   team: Team | null
+  order?: LoadedTeam['order']
   problems: Problem[]
   lineOf(at: Problem['at']): number
 }
@@ -91,11 +92,17 @@ export function parseTeam(written: string): ParsedTeam {
   }
   if (result.error) return refused(shapeProblems(value, result.error.issues))
   const [doc, team] = [value as TeamDoc, result.data]
-  // JavaScript lists keys such as "2" first, which would change which agent counts as the first.
+  const order = fileOrder(yaml, Object.keys(team.agents))
+  if (doc.entry === undefined && order && order[0] !== entryOf(team)) doc.entry = team.entry = order[0]
+  return { yaml, lineOf, problems: [], doc, team, order }
+}
+
+function fileOrder(yaml: Document.Parsed, ids: string[]): LoadedTeam['order'] {
   const agents = locate(yaml, ['agents']).node
-  const first = isMap(agents) ? String(agents.items[0]?.key) : ''
-  if (doc.entry === undefined && Object.keys(team.agents).indexOf(first) > 0) doc.entry = team.entry = first
-  return { yaml, lineOf, problems: [], doc, team }
+  const written = isMap(agents) ? agents.items.map(({ key }) => String(key)) : []
+  const own = new Set(written)
+  const order = [...new Set(written.flatMap((id) => (id === '<<' ? ids.filter((other) => !own.has(other)) : id)))]
+  return order.some((id, index) => id !== ids[index]) ? order : undefined
 }
 
 /** Old Macintosh line endings, and the Markdown fence around a copied file, as YAML. No offset moves. */

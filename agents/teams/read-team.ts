@@ -2,8 +2,9 @@ import { statSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import type { Team, TeamDoc } from '../domain/team.ts'
 import { checkTeam } from '../domain/team-check.ts'
-import type { Problem } from '../domain/team-file.ts'
+import type { LoadedTeam, Problem } from '../domain/team-file.ts'
 import { parseTeam } from './parse-team.ts'
+import { pastedKeys } from './pasted-keys.ts'
 import { skillFiles } from './skill-files.ts'
 import { readTeamText } from './team-text.ts'
 
@@ -15,14 +16,15 @@ export function readTeamFile(
   revision: string
   doc: TeamDoc | null
   team: Team | null
+  order?: LoadedTeam['order']
   problems: Problem[]
 } {
   const { text, revision, problem } = readTeamText(path)
   if (problem) return { revision, doc: null, team: null, problems: [problem] }
-  const { doc, team, problems, lineOf } = parse(text)
-  const found = team ? [...checkTeam(team), ...missingFiles(team, dirname(path))] : problems
+  const { doc, team, order, problems, lineOf } = parse(text)
+  const found = team ? [...checkTeam(team), ...pastedKeys(team, text), ...missingFiles(team, dirname(path))] : problems
   const located = found.map((problem) => ({ ...problem, line: problem.line ?? lineOf(problem.at) }))
-  return { revision, doc, team, problems: located.sort((a, b) => a.line - b.line) }
+  return { revision, doc, team, order, problems: located.sort((a, b) => a.line - b.line) }
 }
 
 function missingFiles(team: Team, dir: string): Problem[] {

@@ -203,9 +203,9 @@ export class TeamLibrary {
     const path = pathOf(given)
     const reading = readTeamFile(path, this.#parse)
     if (this.#savedRevisions.get(path) !== reading.revision) this.#savedRevisions.delete(path)
-    const { team } = reading
+    const { team, order } = reading
     if (!team) return { ...reading, path, wants: [] }
-    return { ...reading, path, loaded: { id: teamId(team), path, team }, wants: consentItems(team, path) }
+    return { ...reading, path, loaded: { id: teamId(team), path, team, order }, wants: consentItems(team, path) }
   }
 
   #present({ path, revision, doc, problems, wants }: Reading): TeamFile {

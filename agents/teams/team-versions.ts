@@ -19,7 +19,7 @@ export class TeamVersions {
   keep(loaded: LoadedTeam): string {
     const known = this.#kept.get(loaded)
     if (known) return known
-    const json = JSON.stringify(loaded.team)
+    const json = JSON.stringify({ ...loaded.team, order: loaded.order })
     const key = hash('sha256', `${loaded.path}\n${json}`, 'base64url')
     this.#store.sql('insert or ignore into team_versions values (?, ?, ?, ?)').run(key, loaded.id, loaded.path, json)
     this.#store.afterCommit(() => this.#kept.set(loaded, key))
@@ -34,12 +34,13 @@ export class TeamVersions {
       )
       .get(key)
     if (!row) throw new Error(`The team version ${key} is missing`)
-    const team = teamSchema.parse(JSON.parse(row.team))
+    const { order, ...kept } = JSON.parse(row.team)
+    const team = teamSchema.parse(kept)
     const today = this.#library.peek(row.path)
     if (today?.id === row.id) {
       for (const [id, agent] of Object.entries(team.agents))
         agent.wallet = today.team.agents[id]?.wallet ?? agent.wallet
     }
-    return { ...row, team }
+    return { ...row, team, order }
   }
 }

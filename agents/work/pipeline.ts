@@ -1,12 +1,13 @@
 import type { Artifact } from '../domain/a2a.ts'
-import { agentName, type Team, type ThenEdge } from '../domain/team.ts'
+import { agentIn, agentName, type Team, type ThenEdge } from '../domain/team.ts'
 import type { Activation } from '../tasks/activation.ts'
 import { type Result, runStage, type Stage, valuesOf } from './stage.ts'
 
 /** One pass over the `then` edges that lead on from a task's agent. Returns the results that no stage took further. */
 export async function runPipeline(activation: Activation, own: Artifact[]): Promise<Artifact[]> {
   const { task, run } = activation
-  const incoming = edgesOfPass(run.loaded.team, task.agent)
+  const { team, order = Object.keys(team.agents) } = run.loaded
+  const incoming = edgesOfPass(team, order, task.agent)
   const head = { agent: task.agent, results: [{ artifacts: own }], path: [...task.above, task.agent] }
   const stages = new Map<string, Promise<Stage | undefined>>([[task.agent, Promise.resolve(head)]])
   const passedOn = new Set<Result>()
@@ -28,7 +29,7 @@ export async function runPipeline(activation: Activation, own: Artifact[]): Prom
     return first && runStage(activation, agent, [first, ...rest])
   }
 
-  const inPass = Object.keys(run.loaded.team.agents).filter((agent) => agent === task.agent || incoming.has(agent))
+  const inPass = order.filter((agent) => agent === task.agent || incoming.has(agent))
   const ran = (await Promise.all(inPass.map(stageOf))).filter((stage) => stage !== undefined)
   return ran.flatMap(({ agent, results }) => {
     const name = agentName(agent, activation.agentOf(agent))
@@ -40,11 +41,11 @@ export async function runPipeline(activation: Activation, own: Artifact[]): Prom
 }
 
 /** The edges that can be reached from `head`, by target, in file order. */
-function edgesOfPass(team: Team, head: string): Map<string, { from: string; edge: ThenEdge }[]> {
+function edgesOfPass(team: Team, order: string[], head: string): Map<string, { from: string; edge: ThenEdge }[]> {
   const reached = new Set([head])
   for (const agent of reached) for (const { to } of team.agents[agent]?.then ?? []) reached.add(to)
-  const edges = Object.entries(team.agents).flatMap(([from, agent]) =>
-    reached.has(from) ? agent.then.map((edge) => ({ from, edge })) : [],
+  const edges = order.flatMap((from) =>
+    reached.has(from) ? agentIn(team, from).then.map((edge) => ({ from, edge })) : [],
   )
   return Map.groupBy(edges, ({ edge }) => edge.to)
 }

@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs'
 import { expect, test, vi } from 'vitest'
 import { asks, gate, openDesk, PATIENCE, replies, runsModule, unquote } from '../support/desk.ts'
 
@@ -145,4 +146,19 @@ test('a stage is not paid to read nothing, and failed items reach the caller wha
     expect.stringMatching(/^Item 1: .*\n\nsum is done$/),
     expect.stringContaining('1 of 2 items'),
   ])
+})
+
+test('ids that are whole numbers keep their file order at a join, also once the run has slept', async () => {
+  const desk = await openDesk({ agents: {} })
+  const stage = (id, more) => `  ${id}: ${JSON.stringify(replies(`I am ${id}`, more))}\n`
+  const sources = ['b', '10', '2']
+  const stages = sources.map((id) => stage(id, { then: ['join'] })).join('')
+  const ends = [stage('head', { then: sources, approve: true }), `  join: ${JSON.stringify(replies('{{text}}'))}\n`]
+  writeFileSync(desk.path, `switchboard: 1\nname: Numbers\nagents:\n${ends.join(stages)}`)
+  const { waiting } = await desk.run()
+  await desk.restart()
+  const run = await desk.answer(waiting[0], { kind: 'approve' })
+  expect(run.text.match(/(?<=I am )\w+/g)).toEqual(sources)
+  const fork = await desk.settled(await desk.workbench.forks.fork({ taskId: run.tasksOf('join')[0].id, current: true }))
+  expect(fork.tasksOf('join')[0].senders).toEqual(sources)
 })

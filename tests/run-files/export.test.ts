@@ -1,6 +1,7 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { Redactor } from '../../agents/run-files/redactor.ts'
+import { keySlot } from '../../agents/store/secrets.ts'
 import { recordCrossing } from '../../agents/store/wiretap.ts'
 import { openDesk } from '../support/desk.ts'
 import { exported, importText, linesOf } from './run-file-steps.ts'
@@ -78,4 +79,20 @@ test('a text is cleaned alike however it is cut into pieces', async () => {
     expect(cleaned).not.toMatch(/s3cret-one|one-more-s3cret|token=abc|a:b@/)
   })
   await fc.assert(property, { seed: 7 })
+})
+
+test('a key is left out of a small file on the wire, and one that was entered where there is no keychain', async () => {
+  const [entered, pasted] = ['entered-key-4410', `sk-${'a1B2'.repeat(8)}`]
+  const desk = await openDesk({ agents: { a: {} } })
+  desk.workbench.secrets.set(keySlot(desk.server.model.baseUrl), entered)
+  const raws = [entered, pasted].map((key) => Buffer.from(`KEY=${key}`).toString('base64'))
+  const parts = raws.map((raw) => ({ raw, filename: '.env' }))
+  const prompt = `Use ${entered}, ${pasted}.Then my-key-${pasted} or ${JSON.stringify(`\n${pasted}`)}`
+  const { runId, rootTaskId: taskId } = await desk.run(prompt, { attachments: parts })
+  const envelope = { from: 'a', to: 'remote', kind: 'request', method: 'SendMessage' }
+  const crossing = { envelope, carriage: { binding: 'JSONRPC' }, body: { parts: [...parts, { raw: 'aGVsbG8=' }] } }
+  recordCrossing(desk.workbench.journal, { runId, taskId }, crossing)
+  const text = await exported(desk, runId)
+  expect([entered, pasted, ...raws].filter((hidden) => text.includes(hidden))).toEqual([])
+  expect(text).toContain('aGVsbG8=')
 })
