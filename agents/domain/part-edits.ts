@@ -12,10 +12,9 @@ export function editable(parts: readonly Part[]): { text: string; json: boolean 
 /** The edit stands in for all words and data. Files stay. */
 export function withEdit(parts: readonly Part[], edit: string, json: boolean): Part[] {
   const edited: Part = json ? { data: JSON.parse(edit) } : { text: edit }
-  // What others wrote stays marked as theirs, since most of it outlives an edit.
+  // What others wrote stays marked as theirs, and research as research, since most of it outlives an edit.
   const from = parts.find((part) => part.metadata?.from !== undefined)?.metadata?.from
-  return [
-    from === undefined ? edited : { ...edited, metadata: { from } },
-    ...parts.filter(({ url }) => url !== undefined),
-  ]
+  const grounding = parts.flatMap(({ metadata }) => metadata?.grounding ?? [])
+  if (from !== undefined) edited.metadata = { from, ...(grounding.length > 0 && { grounding }) }
+  return [edited, ...parts.filter(({ url }) => url !== undefined)]
 }

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto'
+import type { Fact } from '../domain/events.ts'
 import type { Fork, ForkOrigin, ForkPoint } from '../domain/fork.ts'
 import { editProblem } from '../domain/inbox.ts'
 import { editable, withEdit } from '../domain/part-edits.ts'
@@ -150,12 +151,16 @@ export class Forks {
       branches.set(task.taskId, branch)
       branches.get(task.parentId ?? '')?.children.push(branch)
     }
-    const steps = store.sql<{ seq: number; taskId: string; key: string; fact: string }>(
-      `select seq, task_id as taskId, step_key as key, fact from journal
-       where run_id = ? and step_key is not null and fact ->> 'type' != 'wire' order by seq`,
+    const steps = store.sql<{ seq: number; taskId: string; key: string | null; fact: string }>(
+      `select seq, task_id as taskId, step_key as key, fact from journal where run_id = ?
+       and iif(step_key is null, fact ->> 'type' = 'answered', fact ->> 'type' != 'wire') order by seq`,
     )
-    for (const { taskId, fact, ...step } of steps.all(runId))
-      branches.get(taskId)?.steps.push({ ...step, fact: JSON.parse(fact) })
+    let answered: Fact | undefined
+    for (const { seq, taskId, key, fact } of steps.all(runId)) {
+      if (key) branches.get(taskId)?.steps.push({ seq, key, fact: JSON.parse(fact), answered })
+      // An answer is written just before its step.
+      answered = key ? undefined : JSON.parse(fact)
+    }
     return branches
   }
 }

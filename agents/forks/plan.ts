@@ -7,6 +7,8 @@ interface StoredStep {
   seq: number
   key: string
   fact: Fact
+  /** For a person's answer: the question and the words, as they are shown. */
+  answered?: Fact
 }
 
 /** A task of the forked run, with all that it did. */

@@ -13,7 +13,7 @@ interface NewRun {
   run: RunRecord
   team: Team
   root: NewTask
-  /** The forked run, for what is only shown: drafts and a person's answers. */
+  /** The forked run, for its drafts, which are only shown. */
   source: RunView
 }
 
@@ -27,7 +27,6 @@ export function takeOver({ journal, lifecycle }: { journal: Journal; lifecycle: 
   const add = ({ task: old, whole, steps, children }: Kept, fresh: NewTask) => {
     let task: TaskRecord
     const shown = fork.source.tasks[old.taskId]
-    const answers = [...(shown?.answers ?? [])]
     const bodies = journal.steps(old.taskId)
     const open = () => {
       const next = placed(fresh, fork.run, fork.team)
@@ -36,10 +35,9 @@ export function takeOver({ journal, lifecycle }: { journal: Journal; lifecycle: 
       if (shown?.draft && draftStands) journal.append(task, { type: 'draft', append: false, text: shown.draft })
     }
     acts.push([old.openedSeq, open])
-    for (const { seq, key, fact } of steps) {
+    for (const { seq, key, fact, answered } of steps) {
       const copy = () => {
-        const answer = fact.type === 'step' && fact.kind === 'answer' && answers.shift()
-        if (answer) journal.append(task, { ...answer, type: 'answered' })
+        if (answered) journal.append(task, answered)
         const kept = fact.type === 'step' ? { ...fact, durationMs: 0, reused: true } : fact
         journal.append(task, kept, { stepKey: key, body: bodies.get(key) })
       }

@@ -159,3 +159,16 @@ test('in any pipeline, a fork does again exactly what follows, and ends as a fre
   )
   desk.expectBooksClosed()
 })
+
+test('where one of two answers in a turn is asked for again, the fork shows the one that it kept', async () => {
+  const calls = ['Which?', 'When?'].map((question) => ['request_input', { question }])
+  const desk = await openDesk({
+    agents: { a: {} },
+    scripts: { a: ({ results }) => (results.length > 0 ? { text: results.join() } : { calls }) },
+  })
+  const { root } = await desk.run()
+  for (const answer of ['This', 'Now']) await desk.answer(root, answer)
+  const [{ seq }] = desk.sql(`select seq from journal where step_key = 'turn-1/call-1'`)
+  const second = await fork(desk, root, { stepSeq: seq })
+  expect(second.root).toMatchObject({ wait: { question: 'Which?' }, answers: [{ question: 'When?', answer: 'Now' }] })
+})

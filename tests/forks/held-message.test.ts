@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { UNSOURCED_NOTICE } from '../../agents/work/grounding.ts'
 import { asks, openDesk, runsModule, unquote } from '../support/desk.ts'
 
 const repeats = ({ prompt }) => ({ text: `Got ${unquote(prompt)}` })
@@ -35,4 +36,12 @@ test('each item on a paused edge is held by itself; data is edited as JSON, and 
   expect(desk.requestsOf('a')).toHaveLength(1)
   expect(run.agents.a.feesEarnedNano).toBe(100_000_000)
   desk.expectBooksClosed()
+})
+
+test('research that no search backs still says so after its message is edited, on the way or in a fork', async () => {
+  const desk = await openDesk({ agents: { a: { research: true, then: [{ to: 'writer', pause: true }] }, writer: {} } })
+  const [held] = (await desk.run()).waiting
+  expect((await desk.answer(held, { kind: 'approve', edit: 'Shorter notes' })).text).toContain(UNSOURCED_NOTICE)
+  const fork = await desk.settled(await desk.workbench.forks.fork({ taskId: held.id, message: 'Other notes' }))
+  expect((await desk.answer(fork.waiting[0], { kind: 'approve' })).text).toContain(UNSOURCED_NOTICE)
 })

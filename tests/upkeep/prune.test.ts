@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { PRUNED_TRANSCRIPT } from '../../agents/domain/upkeep.ts'
 import { cliFor } from '../support/cli.ts'
-import { asks, openDesk, wonders } from '../support/desk.ts'
+import { asks, openDesk, runsModule, wonders } from '../support/desk.ts'
 
 const words = Array.from({ length: 1500 }, (_, index) => `word${index} `)
 const SOON = Date.now() + 3_600_000
@@ -104,4 +104,26 @@ test('a pruned run can be forked, paying only for what is done again, and `log` 
   expect(fork.text).toBe(run.text)
   expect([desk.requestsOf('a').length, desk.requestsOf('b').length]).toEqual([1, 2])
   expect((await cliFor(desk)('log', run.runId)).stderr).toContain('were pruned')
+})
+
+test('the files that a fork took over outlast pruning, whether it was made before or after', async () => {
+  const raw = randomBytes(6000).toString('base64')
+  const desk = await openDesk({
+    files: {
+      'make.js': `export default (_, task) => task.artifact({ parts: [{ raw: '${raw}', filename: 'a.bin' }] })`,
+    },
+    agents: { manager: { connections: ['maker', 'b'] }, maker: runsModule('make.js'), b: {} },
+    scripts: { manager: asks('maker', 'b') },
+  })
+  const { forks, upkeep, files } = desk.workbench
+  const forkOf = async (run) => desk.settled(await forks.fork({ taskId: run.tasksOf('b')[0].id }))
+  const before = await forkOf(await desk.run())
+  await upkeep.prune(SOON)
+  const after = await forkOf(before)
+  await upkeep.prune(SOON)
+  for (const { runId } of [before, after]) {
+    const { root, tasksOf } = await desk.settled(runId)
+    expect(tasksOf('maker')[0].reused).toBe(true)
+    expect(files.read(root.artifacts[0].files[0].url).toString('base64')).toBe(raw)
+  }
 })
