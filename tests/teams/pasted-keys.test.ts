@@ -20,10 +20,13 @@ test.each([KEY, `ghp_${RANDOM}`, `AIza${RANDOM}`, `hf_${'aB'.repeat(17)}`, `http
   },
 )
 
-test.each(['sk-learn-pipeline-v2', 'pk_CustomerOrderLines_2024', 'hf_hub_download_v2', `sk-${'X'.repeat(40)}`])(
-  '%s is no key',
-  (word) => expect(problemsWith(word)).toEqual([]),
-)
+test.each([
+  'sk-learn-pipeline-v2',
+  'pk_CustomerOrderLines_2024',
+  'hf_hub_download_v2',
+  `Q+eyJ${RANDOM}`,
+  `sk-${'X'.repeat(40)}`,
+])('%s is no key', (word) => expect(problemsWith(word)).toEqual([]))
 
 test('a key in instructions reaches the database by no run, fork or saved agent', async () => {
   const desk = await openDesk({ agents: { a: {} } })
