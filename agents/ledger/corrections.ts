@@ -30,21 +30,8 @@ export function correctRun(
       const amountNano = dueNano - (old.rates ? costNano(usage, old.rates) : 0)
       const counted = rawUsage !== null && old.basis !== 'estimated'
       const basis: Basis = counted || dueNano === 0 ? 'reported' : 'estimated'
-      const same = {
-        teamId,
-        agent,
-        owner,
-        day,
-        runId,
-        taskId,
-        caller,
-        askedBy,
-        lineage,
-        usage,
-        rawUsage,
-        model: target.model,
-      }
-      const priced = { rates, basis, amountNano, priceSource: tariff.source }
+      const same = { teamId, agent, owner, day, runId, taskId, caller, askedBy, lineage, usage, rawUsage }
+      const priced = { model: target.model, rates, basis, amountNano, priceSource: tariff.source }
       const entryId = entries.post({ kind: 'correction', corrects: old.id, ...same, ...priced }, old)
       journal.append(old, { type: 'cost', entryId, agent, spend: { ...NO_SPEND, costNano: amountNano, basis } })
       totalNano += amountNano

@@ -11,45 +11,13 @@ export interface ExportQuery extends Omit<LedgerQuery, 'offset' | 'limit'> {
 
 type Fields = Record<string, string | number | null>
 
-const FIGURE_COLUMNS = [
-  ...[
-    'calls',
-    'inputTokens',
-    'cachedInputTokens',
-    'outputTokens',
-    'costUsd',
-    'basis',
-    'estimatedCalls',
-    'unknownCalls',
-  ],
-  ...['feesPaidUsd', 'feesEarnedUsd', 'cacheSavedUsd', 'skillAnswers', 'claimedUsd', 'claimedBasis'],
-]
+const names = (text: string) => text.split(/\s+/)
+const FIGURE_COLUMNS = names(`calls inputTokens cachedInputTokens outputTokens costUsd basis estimatedCalls unknownCalls
+  feesPaidUsd feesEarnedUsd cacheSavedUsd skillAnswers claimedUsd claimedBasis`)
 const ENTRY_COLUMNS = [
-  ...[
-    'id',
-    'at',
-    'day',
-    'kind',
-    'team',
-    'run',
-    'task',
-    'agent',
-    'owner',
-    'caller',
-    'asker',
-    'model',
-    ...FIGURE_COLUMNS,
-  ],
-  ...[
-    'cacheWriteTokens',
-    'longWriteTokens',
-    'reasoningTokens',
-    'priceSource',
-    'corrects',
-    'toAgent',
-    'toOwner',
-    'budgetUsd',
-  ],
+  ...names('id at day kind team run task agent owner caller asker model'),
+  ...FIGURE_COLUMNS,
+  ...names('cacheWriteTokens longWriteTokens reasoningTokens priceSource corrects toAgent toOwner budgetUsd'),
 ]
 
 /** What a spreadsheet may take for a formula, also after it has trimmed the cell. */
@@ -76,19 +44,10 @@ export function* exportLedger(reports: Reports, query: ExportQuery): Generator<s
   }
   const head = { filter: query.filter, ...(total && { by: query.by, total }) }
   yield `${JSON.stringify(head).slice(0, -1)},"${query.of}":[`
+  const fields = columns.filter((name) => name !== 'row')
   let separator = '\n'
   for (const batch of batches) {
-    yield batch.length === 0
-      ? ''
-      : separator +
-        batch
-          .map((record) =>
-            JSON.stringify(
-              record,
-              columns.filter((name) => name !== 'row'),
-            ),
-          )
-          .join(',\n')
+    yield batch.length === 0 ? '' : separator + batch.map((record) => JSON.stringify(record, fields)).join(',\n')
     if (batch.length > 0) separator = ',\n'
   }
   yield '\n]}\n'
