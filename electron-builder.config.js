@@ -1,11 +1,19 @@
 // Each system and processor is built on itself: the app carries this machine's Node and native libraries.
-import { globSync } from 'node:fs'
-import { relative } from 'node:path'
+import { cpSync, globSync } from 'node:fs'
+import { join, relative } from 'node:path'
 import { outDir, root } from './scripts/out-dir.js'
 
 const out = relative(root, outDir)
 const system = process.platform.replace('win32', 'win').replace('darwin', 'mac')
-const UNPACKED = 'app.asar.unpacked'
+const FOR_NODE = [
+  'package.json',
+  'bin',
+  'scripts/out-dir.js',
+  'resources/teams',
+  'node_modules/node/bin',
+  'node_modules/better-sqlite3/package.json',
+  'node_modules/better-sqlite3/lib',
+]
 const [nodeLicence] = globSync('node_modules/node/node_modules/*/LICENSE')
 if (!nodeLicence) throw new Error('The licence of Node, which the app carries, is missing. Run “npm ci”.')
 
@@ -36,15 +44,14 @@ export default {
   // runs skills, the built-in model and the command line.
   asar: { smartUnpack: false },
   asarUnpack: ['node_modules/**', '!node_modules/better-sqlite3/{package.json,lib/**}'],
+  // Not as extraResources, which would be left out of the archive.
+  afterPack({ appOutDir, packager }) {
+    const unpacked = join(packager.getResourcesDir(appOutDir), 'app.asar.unpacked')
+    for (const path of FOR_NODE) cpSync(join(root, path), join(unpacked, path), { recursive: true })
+    for (const part of ['main', 'renderer'])
+      cpSync(join(outDir, part), join(unpacked, 'out', part), { recursive: true })
+  },
   extraResources: [
-    { from: '.', to: UNPACKED, filter: ['package.json', 'bin/*', 'scripts/out-dir.js', 'resources/teams/**'] },
-    { from: out, to: `${UNPACKED}/out`, filter: ['{main,renderer}/**'] },
-    {
-      from: 'node_modules/better-sqlite3',
-      to: `${UNPACKED}/node_modules/better-sqlite3`,
-      filter: ['package.json', 'lib/**'],
-    },
-    { from: 'node_modules/node/bin', to: `${UNPACKED}/node_modules/node/bin` },
     { from: 'packaging/bin', to: 'bin', filter: system === 'win' ? '*.cmd' : 'switchboard' },
     { from: nodeLicence, to: 'licenses/node.txt' },
     { from: 'LICENSE', to: 'licenses/switchboard.txt' },

@@ -33,6 +33,7 @@ function check(kind, source, isGlobal) {
   const modules = join(dir, isGlobal ? 'lib/node_modules/switchboard/node_modules' : 'node_modules')
   const cuda = readdirSync(join(modules, '@node-llama-cpp')).filter((name) => name.includes('cuda'))
   assert.deepEqual(cuda, [], 'The CUDA builds were installed')
+  assert(!readdirSync(modules).includes('vite'), 'The development dependencies were installed')
 
   const switchboard = (...args) => run(dir, join(dir, isGlobal ? 'bin' : 'node_modules/.bin', 'switchboard'), ...args)
   switchboard('init', 'invoice-desk')
