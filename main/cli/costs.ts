@@ -33,8 +33,6 @@ export function countCells({ calls, inputTokens, cachedInputTokens, outputTokens
   return [calls, inputTokens, cachedInputTokens, outputTokens].map((count) => count.toLocaleString('en-US'))
 }
 
-export const localMinute = (at: number) => new Date(at).toLocaleString('sv').slice(0, 16)
-
 export function costsTable(rows: LedgerRow[]): string {
   const hasFees = rows.some((row) => row.feesPaidNano > 0)
   const figures = (spend: Spend, claims?: Claims) => [

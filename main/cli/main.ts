@@ -20,6 +20,7 @@ const program = new Command('switchboard')
 command(program.argument('[team]', 'a team file to open in the workbench'), async () => {
   return (await import('./open-command.ts')).openCommand
 })
+program.commandsGroup('Start here:')
 command(
   program
     .command('init [example] [dir]')

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { Refusal } from '../../agents/domain/refusal.ts'
-import { printable } from './terminal.ts'
+import { printable, tell } from './terminal.ts'
 
 export function mayAsk({ json, input }: { json?: boolean; input?: boolean }): boolean {
   return !json && input !== false && process.stdin.isTTY && process.stderr.isTTY
@@ -27,6 +27,12 @@ export function ask(prompt: string, { secret = false, prefill = '' } = {}): Prom
       resolve(lines.length > 0 ? [...lines, terminal.line].join('\n').trim() : undefined)
     })
   })
+}
+
+/** Anything but a yes is a no. */
+export async function confirm(question: string, preface?: string): Promise<boolean> {
+  if (preface) tell(preface)
+  return /^y(es)?$/i.test((await ask(`${question} [y/N] `)) ?? '')
 }
 
 /** The text as the user changes it: in their editor, or on the line itself if they name none and it is one line. */

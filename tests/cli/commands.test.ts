@@ -67,7 +67,7 @@ test('a question and an approval are answered from other processes', async () =>
   const [{ taskId }] = asked.json().waiting
   expect([asked.status, asked.json().waiting]).toEqual([
     3,
-    [{ taskId, agent: 'a', kind: 'question', question: 'Which day?' }],
+    [{ taskId, turn: 0, agent: 'a', kind: 'question', question: 'Which day?' }],
   ])
   expect((await cli('answer', taskId, 'Friday', '--json')).json().waiting).toMatchObject([
     { taskId, kind: 'approval', output: 'Heard Friday' },
@@ -81,6 +81,18 @@ test('a question and an approval are answered from other processes', async () =>
     text: 'Booked',
   })
   expect((await cli('answer', taskId, 'approve')).status).toBe(2)
+})
+
+test('a printed command answers only the wait that it was printed for', async () => {
+  const desk = await openDesk({ agents: { a: { approve: true } }, scripts: { a: wonders('Which day?') } })
+  const cli = cliFor(desk)
+  const printed = ({ stdout }) =>
+    /switchboard (answer .* --turn \d+)/.exec(stdout)[1].replace('"your answer"', 'approve')
+  const first = printed(await cli('run', desk.path, 'Book it')).split(' ')
+  const second = printed(await cli(...first))
+  expect(await cli(...first)).toMatchObject({ status: 2, stderr: expect.stringContaining('answered elsewhere') })
+  expect(printed(await cli('inbox'))).toBe(second)
+  expect((await cli(...second.split(' '))).status).toBe(0)
 })
 
 test('a run that is short of funds goes on after a top-up and a higher cap', async () => {

@@ -11,8 +11,8 @@ import {
 import type { WorkFigures } from '../../../agents/domain/run-figures.ts'
 import { isImported } from '../../../agents/domain/run-file.ts'
 import type { RunView } from '../../../agents/domain/run-view.ts'
-import { costUsd, localMinute } from '../costs.ts'
-import { oneLine, print, printJson, table } from '../terminal.ts'
+import { costUsd } from '../costs.ts'
+import { localMinute, oneLine, print, printJson, table } from '../terminal.ts'
 import { type CommonOptions, withWorkbench } from '../with-workbench.ts'
 
 const DIFF_TIMEOUT_MS = 1000

@@ -2,8 +2,8 @@ import { Refusal } from '../../../agents/domain/refusal.ts'
 import type { RunView, TaskView } from '../../../agents/domain/run-view.ts'
 import { hasEnded } from '../../../agents/domain/task-state.ts'
 import type { Workbench } from '../../../agents/workbench.ts'
-import { type CarryOptions, carryOn } from '../run/carry-on.ts'
 import { loadWithConsent } from '../consent.ts'
+import { type CarryOptions, carryOn } from '../run/carry-on.ts'
 
 interface RetryOptions extends CarryOptions {
   at?: string

@@ -2,8 +2,7 @@ import { createTwoFilesPatch } from 'diff'
 import { Refusal } from '../../../agents/domain/refusal.ts'
 import { formatProblem } from '../../../agents/domain/team-file.ts'
 import { SECRETS_LEFT_OUT, VERSION_CAUSES } from '../../../agents/domain/upkeep.ts'
-import { localMinute } from '../costs.ts'
-import { print, printable, printJson, table, tell } from '../terminal.ts'
+import { localMinute, print, printable, printJson, table, tell } from '../terminal.ts'
 import { type CommonOptions, withWorkbench } from '../with-workbench.ts'
 
 const DIFF_MS = 5000

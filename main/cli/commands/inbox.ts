@@ -1,7 +1,7 @@
 import { headlineOf, type InboxItem } from '../../../agents/domain/inbox.ts'
 import { callerNameOf } from '../../../agents/domain/serving.ts'
-import { oneLine, print, printJson } from '../terminal.ts'
 import { describeWait, remedy, waitJson } from '../run/wait-text.ts'
+import { oneLine, print, printJson } from '../terminal.ts'
 import { type CommonOptions, withWorkbench } from '../with-workbench.ts'
 
 export function inboxCommand(options: CommonOptions): Promise<void> {
@@ -20,6 +20,16 @@ export function inboxCommand(options: CommonOptions): Promise<void> {
   })
 }
 
-function itemJson({ taskId, runId, teamId, teamPath, caller, agent, since, wait }: InboxItem) {
-  return { taskId, runId, teamId, teamPath, caller, agent, since: new Date(since).toISOString(), ...waitJson(wait) }
+function itemJson({ taskId, turn, runId, teamId, teamPath, caller, agent, since, wait }: InboxItem) {
+  return {
+    taskId,
+    turn,
+    runId,
+    teamId,
+    teamPath,
+    caller,
+    agent,
+    since: new Date(since).toISOString(),
+    ...waitJson(wait),
+  }
 }

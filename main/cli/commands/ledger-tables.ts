@@ -3,8 +3,8 @@ import type { Figures, Grouping, LedgerFilter, LedgerLine } from '../../../agent
 import { formatUsd } from '../../../agents/domain/money.ts'
 import { callerNameOf } from '../../../agents/domain/serving.ts'
 import type { Reports } from '../../../agents/ledger/reports.ts'
-import { countCells, localMinute } from '../costs.ts'
-import { oneLine, print, table } from '../terminal.ts'
+import { countCells } from '../costs.ts'
+import { localMinute, oneLine, print, table } from '../terminal.ts'
 
 const NAME_LENGTH = 60
 

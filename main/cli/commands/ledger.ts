@@ -8,9 +8,9 @@ import type { LoadedTeam } from '../../../agents/domain/team-file.ts'
 import { toCsv } from '../../../agents/ledger/export.ts'
 import type { Workbench } from '../../../agents/workbench.ts'
 import { agentJson, costsJson, costUsd } from '../costs.ts'
-import { printEntries, printLines } from './ledger-tables.ts'
 import { EXIT, print, printJson, table } from '../terminal.ts'
 import { type CommonOptions, withWorkbench } from '../with-workbench.ts'
+import { printEntries, printLines } from './ledger-tables.ts'
 
 interface Options extends CommonOptions {
   by?: Grouping

@@ -1,7 +1,7 @@
 import { parse, resolve } from 'node:path'
 import { resumeCalls } from '../../../agents/serving/resume-calls.ts'
 import { loadWithConsent } from '../consent.ts'
-import { reportFailure } from '../stay-up.ts'
+import { stayUp } from '../stay-up.ts'
 import { type CommonOptions, withWorkbench } from '../with-workbench.ts'
 
 interface McpOptions extends CommonOptions {
@@ -26,11 +26,7 @@ export function mcpCommand(team: string, options: McpOptions): Promise<void> {
       import('../../server/a2a/site.ts'),
       import('../../server/mcp/stdio.ts'),
     ])
-    const { store } = workbench
-    store.failure.throwIfAborted()
-    store.onFailure(() => reportFailure(store.failure))
-    const stop = new AbortController()
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stop.abort())
+    const stop = stayUp(workbench.store)
     resumeCalls(workbench, loaded, 'when-asked', stop.signal)
     await serveOverStdio(new Site(workbench, { path }), { identify, secrets: token ? [token] : [] }, stop)
   })

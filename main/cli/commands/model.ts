@@ -4,10 +4,8 @@ import { DEFAULT_LISTING, formatProgress, formatSize, LISTINGS } from '../../../
 import type { ModelSpec } from '../../../agents/domain/model-spec.ts'
 import { Refusal } from '../../../agents/domain/refusal.ts'
 import type { Workbench } from '../../../agents/workbench.ts'
-import { print, printJson, table, tell } from '../terminal.ts'
+import { print, printJson, table, tell, withProgress } from '../terminal.ts'
 import { type CommonOptions, withWorkbench } from '../with-workbench.ts'
-
-const PROGRESS_EVERY_MS = { terminal: 250, log: 10_000 }
 
 export function listModelsCommand(options: CommonOptions): Promise<void> {
   return withWorkbench(options, ({ builtin, settings }) => {
@@ -31,7 +29,7 @@ export function downloadModelCommand(given: string | undefined, options: CommonO
     if (state !== 'ready') {
       const size = formatSize(await downloads.sizeBytes(id))
       tell(`${state === 'partial' ? 'Resuming' : 'Downloading'} ${name} (${size}, ${licence}). Ctrl-C pauses.`)
-      await withProgress(downloads.download(id), () => formatProgress(downloads.status(id)))
+      await withProgress(downloads.download(id), () => formatProgress(downloads.status(id)), { inLogs: true })
     }
     tell(`${name} is downloaded and verified.`)
     if (workbench.settings.get().defaultModel) tell(`To make it your default: switchboard model use ${id}`)
@@ -71,14 +69,4 @@ async function setDefault({ settings, store }: Workbench, defaultModel: ModelSpe
   settings.set({ defaultModel })
   await store.committed()
   tell(`${defaultModel.id} is now your default model.`)
-}
-
-async function withProgress(work: Promise<void>, describe: () => string): Promise<void> {
-  const { isTTY } = process.stderr
-  const rewrite = (text: string) => process.stderr.write(`\r\x1b[K${text}`)
-  const timer = setInterval(() => (isTTY ? rewrite : tell)(describe()), PROGRESS_EVERY_MS[isTTY ? 'terminal' : 'log'])
-  await work.finally(() => {
-    clearInterval(timer)
-    if (isTTY) rewrite('')
-  })
 }

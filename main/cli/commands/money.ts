@@ -1,16 +1,11 @@
-import { formatCost } from '../../../agents/domain/cost.ts'
 import { exactUsd, formatUsd } from '../../../agents/domain/money.ts'
 import { Refusal } from '../../../agents/domain/refusal.ts'
 import { WARN_AT, type WalletView } from '../../../agents/domain/reports.ts'
-import { homeTeamId } from '../../../agents/domain/run-file.ts'
 import { agentIn } from '../../../agents/domain/team.ts'
 import type { Inbox } from '../../../agents/inbox.ts'
-import { costsTable, costUsd, localMinute } from '../costs.ts'
-import { oneLine, print, printJson, table, tell } from '../terminal.ts'
+import { costsTable } from '../costs.ts'
+import { print, printJson, table } from '../terminal.ts'
 import { type CommonOptions, withWorkbench } from '../with-workbench.ts'
-
-const PAGE = 1000
-const iso = (at: number) => new Date(at).toISOString()
 
 interface WalletOptions extends CommonOptions {
   add?: number
@@ -74,50 +69,6 @@ export function capCommand(monthlyCapNano: number | undefined, options: CommonOp
     const now = settings.set({ monthlyCapNano })
     await store.committed()
     print(`All teams together may spend ${formatUsd(now.monthlyCapNano)} a month.`)
-  })
-}
-
-export function runsCommand(options: CommonOptions & { limit?: number }) {
-  return withWorkbench(options, ({ runs, runFiles }) => {
-    const listed = runs
-      .list({ limit: options.limit ?? -1, wholePrompts: options.json })
-      .map((run) => runFiles.withStatedCost(run))
-    if (options.json) {
-      return printJson(
-        listed.map(({ costNano, startedAt, endedAt, importedAt, ...run }) => ({
-          ...run,
-          startedAt: iso(startedAt),
-          endedAt: endedAt && iso(endedAt),
-          importedAt: importedAt && iso(importedAt),
-          costUsd: costUsd({ costNano, basis: run.basis }),
-        })),
-      )
-    }
-    if (listed.length === 0) return print('No runs yet. Start one with: switchboard run TEAM PROMPT')
-    const rows = listed.map((r) => [
-      r.runId,
-      localMinute(r.startedAt),
-      oneLine(homeTeamId(r), 200),
-      `${r.state}${r.importedAt !== null ? ' (imported)' : r.forkedFrom ? ' (fork)' : ''}`,
-      oneLine(r.prompt, 40),
-      formatCost(r),
-    ])
-    print(table([['Run', 'Started', 'Team', 'State', 'Prompt', 'Cost'], ...rows], 5))
-  })
-}
-
-export function logCommand(runId: string, options: CommonOptions) {
-  return withWorkbench(options, ({ runs, wire }) => {
-    runs.events(runId)
-    const prunedAt = wire.prunedAt(runId)
-    if (prunedAt) tell(`This run's envelopes were pruned on ${localMinute(prunedAt)}. Its answer and costs are kept.`)
-    for (let page = wire.list({ runId, limit: PAGE }); page.length > 0; ) {
-      for (const { seq, at, from, to, taskId, method, summary } of page) {
-        if (options.json) printJson({ seq, at: iso(at), from, to, taskId, body: JSON.parse(wire.body(seq)) })
-        else print(`${seq}  ${iso(at).slice(11, 23)}  ${from} → ${to}  ${method}  ${oneLine(summary, 70)}`.trimEnd())
-      }
-      page = wire.list({ runId, limit: PAGE, after: page.at(-1)?.seq })
-    }
   })
 }
 

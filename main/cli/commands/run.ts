@@ -3,8 +3,8 @@ import { basename } from 'node:path'
 import { MAX_FILE_BYTES } from '../../../agents/domain/files.ts'
 import { messageOf, Refusal } from '../../../agents/domain/refusal.ts'
 import type { Answer } from '../../../agents/domain/task-state.ts'
-import { type CarryOptions, carryOn } from '../run/carry-on.ts'
 import { loadWithConsent } from '../consent.ts'
+import { type CarryOptions, carryOn } from '../run/carry-on.ts'
 import { EXIT } from '../terminal.ts'
 import type { CommonOptions } from '../with-workbench.ts'
 
@@ -16,7 +16,7 @@ interface RunOptions extends CarryOptions {
   trust?: boolean
 }
 
-type AnswerOptions = CarryOptions & { edit?: string; reason?: string }
+type AnswerOptions = CarryOptions & { edit?: string; reason?: string; turn?: number }
 
 export function runCommand(path: string, prompt: string, options: RunOptions): Promise<void> {
   return carryOn(options, async (workbench) => {
@@ -36,7 +36,7 @@ export function runCommand(path: string, prompt: string, options: RunOptions): P
 export function answerCommand(taskId: string, text: string, options: AnswerOptions): Promise<void> {
   return carryOn(options, ({ runs, inbox }) => {
     const answer = toAnswer(runs.waitOf(taskId)?.kind === 'approval', text, options)
-    inbox.check({ taskId }, answer)
+    inbox.check({ taskId, turn: options.turn }, answer)
     return runs.answer(taskId, answer)
   })
 }

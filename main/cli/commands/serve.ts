@@ -1,3 +1,4 @@
+import { once } from 'node:events'
 import { resolve } from 'node:path'
 import { Refusal } from '../../../agents/domain/refusal.ts'
 import { DEFAULT_PORT, type ServingStatus } from '../../../agents/domain/serving.ts'
@@ -8,7 +9,7 @@ import { isLoopback } from '../../server/request-guard.ts'
 import { Serving } from '../../server/serving.ts'
 import { type RunningServer, startServer } from '../../server/start-server.ts'
 import { loadWithConsent } from '../consent.ts'
-import { reportFailure } from '../stay-up.ts'
+import { stayUp } from '../stay-up.ts'
 
 interface ServeOptions {
   data?: string
@@ -44,14 +45,7 @@ export async function serveCommand(team: string | undefined, options: ServeOptio
     server = await startServer({ host, port: options.port ?? DEFAULT_PORT, parts: [view] })
     if (path) await serving.fix(server, { ...options, path, allowOrigins: options.allowOrigin ?? [] })
     else if (isLoopback(host)) serving.share(server)
-    const { store } = workbench
-    store.failure.throwIfAborted()
-    // It stays up, to tell callers and the browser why nothing works.
-    store.onFailure(() => reportFailure(store.failure))
-    // The listeners stay, since npm passes on a Ctrl+C that the terminal has already delivered.
-    const stopped = new Promise((stop) => {
-      for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, stop)
-    })
+    const stop = stayUp(workbench.store)
     if (!isLoopback(host)) {
       console.error('Other machines can reach this server, and its traffic is not encrypted. An SSH tunnel is safer.')
     }
@@ -59,7 +53,7 @@ export async function serveCommand(team: string | undefined, options: ServeOptio
     const { now } = serving.status()
     const ready = { url: server.url, link, grpcAddress: now?.grpcAddress }
     console.log(options.json ? JSON.stringify(ready) : addresses(now, options) + invitation(link))
-    await stopped
+    await once(stop.signal, 'abort')
   } finally {
     await serving.close()
     await server?.close()

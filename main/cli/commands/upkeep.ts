@@ -5,17 +5,15 @@ import { counted, formatBytes, type Progress, prunedThings, restoreWarnings } fr
 import { refuseIfInUse, restore } from '../../../agents/upkeep/restore.ts'
 import { planRestore } from '../../../agents/upkeep/restore-plan.ts'
 import { defaultDataDir } from '../../open-workbench.ts'
-import { localMinute } from '../costs.ts'
-import { ask, mayAsk } from '../prompt.ts'
-import { print, printJson, tell } from '../terminal.ts'
+import { confirm, mayAsk } from '../prompt.ts'
+import { localMinute, print, printJson, tell, withProgress } from '../terminal.ts'
 import { type CommonOptions, withWorkbench } from '../with-workbench.ts'
 
 const DAY_MS = 86_400_000
-const CLEAR_LINE = '\r\x1b[K'
 
 export function backupCommand(file: string, options: CommonOptions & { force?: boolean }) {
   return withWorkbench(options, async ({ upkeep }) => {
-    const report = await showing(() => upkeep.progress, upkeep.backUp(file, options.force))
+    const report = await withProgress(upkeep.backUp(file, options.force), () => progressText(upkeep.progress))
     if (options.json) return printJson(report)
     const contents = `${counted(report.runs, 'run')}, the ledger and ${counted(report.teamFiles, 'team file')}`
     print(`Backed up ${contents} to ${report.file} (${formatBytes(report.sizeBytes)}).`)
@@ -34,13 +32,13 @@ export async function restoreCommand(file: string, options: CommonOptions & { dr
   tell(`${plan.file} is ${made}, with ${counted(plan.runs, 'run')}.${warnings.map((line) => `\n- ${line}`).join('')}`)
   let keptIn: string | null = null
   if (!options.dryRun) {
-    if (!options.yes && !(mayAsk(options) && /^y(es)?$/i.test((await ask('Restore it? [y/N] ')) ?? '')))
+    if (!options.yes && !(mayAsk(options) && (await confirm('Restore it?'))))
       throw new Refusal('needs-consent', 'Nothing was changed. To go ahead, run the command again with --yes.')
     let progress: Progress | null = null
     const restoring = restore(dataDir, plan.file, (now) => {
       progress = now
     })
-    keptIn = await showing(() => progress, restoring)
+    keptIn = await withProgress(restoring, () => progressText(progress))
   }
   if (!options.json) return keptIn && print(`Restored. What it replaced is in ${keptIn}.`)
   printJson({
@@ -57,24 +55,14 @@ export function pruneCommand(options: CommonOptions & { before?: number; olderTh
   const before = olderThan === undefined ? options.before : Date.now() - olderThan * DAY_MS
   if (before === undefined) throw new Refusal('bad-input', 'Say which runs: --before 2027-01-31, or --older-than DAYS.')
   return withWorkbench(options, async ({ upkeep }) => {
-    const report = await showing(() => upkeep.progress, upkeep.prune(before, dryRun))
+    const report = await withProgress(upkeep.prune(before, dryRun), () => progressText(upkeep.progress))
     if (options.json) return printJson({ before: new Date(before), dryRun, ...report })
     const [things, size] = [prunedThings(report), formatBytes(report.freedBytes)]
     print(dryRun ? `Would prune ${things}: about ${size}.` : `Pruned ${things}. The database shrank by ${size}.`)
   })
 }
 
-/** Shows the progress on a terminal for as long as the job lasts. */
-async function showing<Result>(progress: () => Progress | null, job: Promise<Result>): Promise<Result> {
-  if (!process.stderr.isTTY) return job
-  const timer = setInterval(() => {
-    const { doing = '', fraction } = progress() ?? {}
-    process.stderr.write(`${CLEAR_LINE}${doing}… ${fraction === undefined ? '' : `${Math.floor(fraction * 100)}%`}`)
-  }, 200)
-  try {
-    return await job
-  } finally {
-    clearInterval(timer)
-    process.stderr.write(CLEAR_LINE)
-  }
+function progressText(progress: Progress | null): string {
+  const { doing = '', fraction } = progress ?? {}
+  return `${doing}… ${fraction === undefined ? '' : `${Math.floor(fraction * 100)}%`}`
 }

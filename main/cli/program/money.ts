@@ -3,11 +3,12 @@ import { GROUPINGS } from '../../../agents/domain/ledger-views.ts'
 import { command, json } from './command.ts'
 import { usd } from './values.ts'
 
-const reports = () => import('../commands/money.ts')
+const money = () => import('../commands/money.ts')
 const prices = () => import('../commands/price.ts')
 const rate = (text: string) => usd(text) / 1e9
 
 export function addMoneyCommands(program: Command): void {
+  program.commandsGroup('Money and models:')
   command(
     program
       .command('wallet <team> [agent]')
@@ -18,14 +19,14 @@ export function addMoneyCommands(program: Command): void {
       )
       .option('--to <agent>', 'the agent that gets it')
       .addOption(json()),
-    async () => (await reports()).walletCommand,
+    async () => (await money()).walletCommand,
   )
   command(
     program
       .command('cap')
       .description('show or set the monthly cap on all teams together')
       .argument('[usd]', 'the new cap', usd),
-    async () => (await reports()).capCommand,
+    async () => (await money()).capCommand,
   )
   command(
     program
@@ -45,7 +46,7 @@ export function addMoneyCommands(program: Command): void {
   )
   command(
     program.command('reprice <team> <run>').description("correct a run's receipts to the prices now in the team file"),
-    async () => (await reports()).repriceCommand,
+    async () => (await money()).repriceCommand,
   )
 
   const price = program

@@ -3,6 +3,7 @@ import { command, json, trust } from './command.ts'
 import { collect, idList, rate, usd, wholeNumber } from './values.ts'
 
 export function addOutsideCommands(program: Command): void {
+  program.commandsGroup('Work with other programs:')
   command(
     program
       .command('serve [team]')

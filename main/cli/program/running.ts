@@ -8,18 +8,13 @@ const carrying = (base: Command) =>
     .option('--save <dir>', 'write the artifacts and files there')
     .addOption(json())
 const runs = () => import('../commands/run.ts')
-const reports = () => import('../commands/money.ts')
 
 export function addRunCommands(program: Command): void {
-  command(
-    program.command('check <team>').description('check a team file').addOption(json()),
-    async () => (await import('../commands/check.ts')).checkCommand,
-  )
   command(
     carrying(
       program
         .command('run <team> <prompt>')
-        .description('run one prompt')
+        .description('give a team a prompt, and print its answer and cost')
         .option('--agent <id>', "send it to this agent, not to the team's entry")
         .option('--file <path>', 'attach a file; may be repeated', collect)
         .option('--continue <run>', "go on with that run's conversation")
@@ -29,12 +24,22 @@ export function addRunCommands(program: Command): void {
     async () => (await runs()).runCommand,
   )
   command(
+    program
+      .command('check <team>')
+      .description('find the mistakes in a team file, without running it')
+      .addOption(json()),
+    async () => (await import('../commands/check.ts')).checkCommand,
+  )
+
+  program.commandsGroup('Carry a run on:')
+  command(
     carrying(
       program
         .command('answer <task> <text>')
         .description('answer a waiting task; an approval takes "approve" or "refuse"')
         .option('--edit <text>', 'approve with this text in place of the output')
-        .option('--reason <text>', 'why the output is refused'),
+        .option('--reason <text>', 'why the output is refused')
+        .option('--turn <n>', 'only if the task still waits for what was printed with this number', wholeNumber(1e9)),
     ),
     async () => (await runs()).answerCommand,
   )
@@ -81,26 +86,5 @@ export function addRunCommands(program: Command): void {
   command(
     program.command('inbox').description('list all that waits for you').addOption(json()),
     async () => (await import('../commands/inbox.ts')).inboxCommand,
-  )
-
-  command(
-    program
-      .command('runs')
-      .description('list runs, newest first')
-      .option('--limit <n>', 'only the newest n', wholeNumber(1e9))
-      .addOption(json()),
-    async () => (await reports()).runsCommand,
-  )
-  command(
-    program.command('log <run>').description("print a run's envelopes").addOption(json()),
-    async () => (await reports()).logCommand,
-  )
-  command(
-    program
-      .command('trace <run>')
-      .description('send or print a run as an OpenTelemetry trace')
-      .option('--to <url>', "the collector's address")
-      .option('--content', 'with prompts and answers'),
-    async () => (await import('../commands/trace.ts')).traceCommand,
   )
 }

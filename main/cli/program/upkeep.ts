@@ -13,6 +13,7 @@ function day(text: string): number {
 }
 
 export function addUpkeepCommands(program: Command): void {
+  program.commandsGroup('Look after your data:')
   command(
     program
       .command('history <team>')

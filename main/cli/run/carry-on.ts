@@ -1,11 +1,11 @@
 import type { RunView } from '../../../agents/domain/run-view.ts'
 import type { Workbench } from '../../../agents/workbench.ts'
+import { mayAsk } from '../prompt.ts'
+import { type CommonOptions, withWorkbench } from '../with-workbench.ts'
 import { Interview } from './interview.ts'
 import { followRun } from './live-tree.ts'
-import { mayAsk } from '../prompt.ts'
 import { finalArtifacts, reportRun } from './run-result.ts'
 import { prepareFolder, type Saved, saveArtifacts } from './save-artifacts.ts'
-import { type CommonOptions, withWorkbench } from '../with-workbench.ts'
 
 export interface CarryOptions extends CommonOptions {
   /** False with `--no-input`. */

@@ -3,8 +3,8 @@ import type { LedgerRow } from '../../../agents/domain/reports.ts'
 import { type ArtifactView, outputText, type RunView, waitingTasks } from '../../../agents/domain/run-view.ts'
 import { hasEnded, isPaused } from '../../../agents/domain/task-state.ts'
 import { costsJson, costsTable } from '../costs.ts'
-import { fileKey, type Saved } from './save-artifacts.ts'
 import { EXIT, print, printJson, tell } from '../terminal.ts'
+import { fileKey, type Saved } from './save-artifacts.ts'
 import { describeWait, remedy, waitJson } from './wait-text.ts'
 
 /** None while the run waits: what its first agent has said so far is not its answer. */
@@ -20,7 +20,12 @@ export function reportRun(run: RunView, rows: LedgerRow[], json: boolean | undef
   const artifacts = finalArtifacts(run)
   const files = artifacts.flatMap(({ files = [] }) => files)
   const reason = hasEnded(state) && state !== 'completed' ? (root?.statusText ?? `The run was ${state}.`) : undefined
-  const waiting = waitingTasks(run)
+  const waiting = waitingTasks(run).map(({ id, answers, agent, wait }) => ({
+    taskId: id,
+    turn: answers.length,
+    agent,
+    wait,
+  }))
   const notes = run.notes.map((note) => note.text)
   const agents = Object.entries(run.agents).map(
     ([agent, activity]) => rows.find((row) => row.agent === agent) ?? { agent, ...activity },
@@ -28,7 +33,7 @@ export function reportRun(run: RunView, rows: LedgerRow[], json: boolean | undef
   process.exitCode = state === 'completed' ? EXIT.done : isPaused(state) ? EXIT.waiting : EXIT.failed
 
   if (json) {
-    const waits = waiting.map(({ id, agent, wait }) => ({ taskId: id, agent, ...waitJson(wait) }))
+    const waits = waiting.map(({ wait, ...task }) => ({ ...task, ...waitJson(wait) }))
     const output = {
       text,
       data: artifacts.flatMap(({ data }) => (data === undefined ? [] : [data])),
@@ -61,8 +66,8 @@ export function reportRun(run: RunView, rows: LedgerRow[], json: boolean | undef
   for (const path of saved?.paths ?? []) tell(`Saved ${path}`)
   if (reason) tell(`\n${reason}`)
   for (const note of notes) tell(`\nNote: ${note}`)
-  for (const { id, agent, wait } of waiting) {
-    print(`\n${agent} is waiting. ${describeWait(wait)}\n\n  ${remedy({ ...run, wait, taskId: id }).join('\n  ')}`)
+  for (const task of waiting) {
+    print(`\n${task.agent} is waiting. ${describeWait(task.wait)}\n\n  ${remedy({ ...run, ...task }).join('\n  ')}`)
   }
   print(`\n${costsTable(agents)}`)
   tell(`\nRun ${runId}: ${state}`)

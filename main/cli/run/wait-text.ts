@@ -24,17 +24,14 @@ export function waitJson(wait: Need) {
   return { kind, question }
 }
 
-/** The commands that carry a waiting run on. */
-export function remedy({ wait, taskId, runId, capNano }: Pick<InboxItem, 'wait' | 'taskId' | 'runId' | 'capNano'>) {
+/** The commands that carry a waiting run on. An answer names its turn, so that it cannot reach the task's next wait. */
+export function remedy(item: Pick<InboxItem, 'wait' | 'taskId' | 'turn' | 'runId' | 'capNano'>): string[] {
+  const { wait, taskId, turn, runId, capNano } = item
   const resume = `switchboard resume ${runId}`
-  if (wait.kind === 'question') return [`switchboard answer ${taskId} "your answer"`]
-  if (wait.kind === 'approval') {
-    const edit = takesJson(wait) ? 'JSON' : 'TEXT'
-    return [
-      `switchboard answer ${taskId} approve [--edit ${edit}]`,
-      `switchboard answer ${taskId} refuse [--reason TEXT]`,
-    ]
-  }
+  const answer = (text: string) => `switchboard answer ${taskId} ${text} --turn ${turn}`
+  if (wait.kind === 'question') return [answer('"your answer"')]
+  if (wait.kind === 'approval')
+    return [`${answer('approve')} [--edit ${takesJson(wait) ? 'JSON' : 'TEXT'}]`, `${answer('refuse')} [--reason TEXT]`]
   if (wait.kind !== 'funds') return [resume]
   const { scope, agent, caller, neededNano } = wait.shortfall
   if (scope === 'caller') return [`switchboard token change ${JSON.stringify(caller)} --budget USD`, resume]
