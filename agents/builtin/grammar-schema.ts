@@ -1,5 +1,6 @@
 import type { GbnfJsonSchema } from 'node-llama-cpp'
-import type { Json, JsonObject } from '../domain/a2a.ts'
+import { isJsonObject, type Json, type JsonObject } from '../domain/a2a.ts'
+import { listIn, objectIn } from '../remote/foreign-json.ts'
 
 const MAX_DEPTH = 12
 const MAX_NODES = 2000
@@ -14,11 +15,7 @@ export interface Shape {
   tidy(value: Json): Json
 }
 
-const isObject = (value: unknown): value is JsonObject =>
-  typeof value === 'object' && value !== null && !Array.isArray(value)
 const isScalar = (value: Json) => typeof value !== 'object' || value === null
-const listOf = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : [])
-const objectOf = (value: Json | undefined): JsonObject => (isObject(value) ? value : {})
 const plain = (schema: GbnfJsonSchema): Shape => ({ schema, tidy: (value) => value })
 const repeats = (value: Json | undefined) => (typeof value === 'number' && value <= MAX_REPEATS ? value : undefined)
 
@@ -37,7 +34,7 @@ export function shapeOfArguments(root: JsonObject): Shape & { shown: GbnfJsonSch
   const whole = shapeOf(node, walk, 0)
   const { schema } = whole
   if (!('properties' in schema) || !schema.properties) return { ...whole, shown: schema }
-  const required = listOf(objectOf(node).required)
+  const required = listIn(objectIn(node).required)
   const properties = Object.fromEntries(Object.entries(schema.properties).filter(([key]) => required.includes(key)))
   const hasOptions = Object.keys(properties).length < Object.keys(schema.properties).length
   return { ...whole, shown: schema, schema: hasOptions ? { oneOf: [{ type: 'object', properties }, schema] } : schema }
@@ -51,15 +48,15 @@ interface Walk {
 /** Merges `$ref` and `allOf` into the node itself. */
 function flatten(given: Json | undefined, walk: Walk, depth: number): JsonObject {
   if (depth > MAX_DEPTH || walk.nodesLeft-- <= 0) return {}
-  const { $ref, allOf, ...own } = objectOf(given)
-  const parts = [...(typeof $ref === 'string' ? [pointedAt($ref, walk.root)] : []), ...listOf(allOf)]
+  const { $ref, allOf, ...own } = objectIn(given)
+  const parts = [...(typeof $ref === 'string' ? [pointedAt($ref, walk.root)] : []), ...listIn(allOf)]
   return parts.reduce<JsonObject>((merged, part) => merge(flatten(part, walk, depth + 1), merged), own)
 }
 
 function merge(a: JsonObject, b: JsonObject): JsonObject {
   if (!a.properties && !b.properties) return { ...a, ...b }
-  const properties = { ...objectOf(a.properties), ...objectOf(b.properties) }
-  return { ...a, ...b, properties, required: [...listOf(a.required), ...listOf(b.required)] }
+  const properties = { ...objectIn(a.properties), ...objectIn(b.properties) }
+  return { ...a, ...b, properties, required: [...listIn(a.required), ...listIn(b.required)] }
 }
 
 function pointedAt(ref: string, root: JsonObject): Json {
@@ -76,10 +73,10 @@ function shapeOf(given: Json | undefined, walk: Walk, depth: number): Shape {
 
 function bareShapeOf(node: JsonObject, walk: Walk, depth: number): Shape {
   const { anyOf, oneOf, description: _, ...rest } = node
-  const values = node.const === undefined ? listOf(node.enum) : [node.const]
+  const values = node.const === undefined ? listIn(node.enum) : [node.const]
   if (values.length > 0 && values.every(isScalar)) return plain({ enum: values })
-  const choices = listOf(anyOf ?? oneOf).map((choice) => merge(rest, flatten(choice, walk, depth)))
-  if (choices.length === 0) choices.push(...listOf(node.type).map((type) => ({ ...rest, type })))
+  const choices = listIn(anyOf ?? oneOf).map((choice) => merge(rest, flatten(choice, walk, depth)))
+  if (choices.length === 0) choices.push(...listIn(node.type).map((type) => ({ ...rest, type })))
   if (choices.length > 0) return either(choices.map((choice) => shapeOf(choice, walk, depth)))
   const type = node.type ?? (node.properties ? 'object' : node.items ? 'array' : undefined)
   if (type === 'object') return objectShape(node, walk, depth)
@@ -107,9 +104,9 @@ function arrayShape(node: JsonObject, walk: Walk, depth: number): Shape {
 }
 
 function objectShape(node: JsonObject, walk: Walk, depth: number): Shape {
-  const required = listOf(node.required)
+  const required = listIn(node.required)
   const isOptional = (key: string) => !required.includes(key)
-  const given = Object.entries(objectOf(node.properties))
+  const given = Object.entries(objectIn(node.properties))
   for (const key of required) if (!given.some(([name]) => name === key)) given.push([String(key), {}])
   const fields = new Map(
     given
@@ -117,7 +114,7 @@ function objectShape(node: JsonObject, walk: Walk, depth: number): Shape {
       .map(([key, field]) => [key, shapeOf(field, walk, depth)]),
   )
   const more = node.additionalProperties ?? !node.properties
-  const other = isObject(more) && Object.keys(more).length > 0 ? shapeOf(more, walk, depth) : undefined
+  const other = isJsonObject(more) && Object.keys(more).length > 0 ? shapeOf(more, walk, depth) : undefined
   const orNull = ({ description, ...schema }: GbnfJsonSchema): GbnfJsonSchema => ({
     oneOf: [schema, { type: 'null' }],
     description: [description, 'Optional: null leaves it out.'].filter(Boolean).join(' '),
@@ -130,7 +127,7 @@ function objectShape(node: JsonObject, walk: Walk, depth: number): Shape {
       additionalProperties: other?.schema ?? (more !== false && fields.size === 0),
     },
     tidy(value) {
-      if (!isObject(value)) return value
+      if (!isJsonObject(value)) return value
       const kept = Object.entries(value).filter(([key, each]) => !(each === null && fields.has(key) && isOptional(key)))
       return Object.fromEntries(kept.map(([key, each]) => [key, (fields.get(key) ?? other ?? ANYTHING).tidy(each)]))
     },

@@ -1,3 +1,4 @@
+import { untilAborted } from '../net/until-aborted.ts'
 import type { SkillLaunch } from '../skills/warm-process.ts'
 import { ModelChild } from './model-child.ts'
 import type { Delta, Job, Outcome } from './model-protocol.ts'
@@ -27,15 +28,9 @@ export class ModelQueue {
         failed.abort(error)
       }
     }
-    return new Promise((resolve, reject) => {
-      signal.throwIfAborted()
-      const abort = () => reject(signal.reason)
-      signal.addEventListener('abort', abort)
-      this.#last = this.#last
-        .then(() => this.#start(job, signal, hear))
-        .then(resolve, reject)
-        .finally(() => signal.removeEventListener('abort', abort))
-    })
+    const outcome = this.#last.then(() => this.#start(job, signal, hear))
+    this.#last = outcome.catch(() => {})
+    return untilAborted(outcome, signal)
   }
 
   async close(): Promise<void> {

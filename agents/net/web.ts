@@ -1,5 +1,7 @@
+import { buffer } from 'node:stream/consumers'
 import type { Dispatcher } from 'undici'
 import { messageOf, Refusal } from '../domain/refusal.ts'
+import { capped } from './capped.ts'
 import { excessIn } from './json-bounds.ts'
 
 const MAX_REDIRECTS = 8
@@ -73,16 +75,9 @@ function explain(error: unknown, url: URL, signal: AbortSignal): unknown {
   )
 }
 
-async function readCapped(body: AsyncIterable<Uint8Array> | null): Promise<Buffer> {
-  const chunks: Uint8Array[] = []
-  let bytes = 0
-  for await (const chunk of body ?? []) {
-    bytes += chunk.length
-    if (bytes > MAX_BODY_BYTES)
-      throw new Refusal('tool-failed', `The answer is over ${MAX_BODY_BYTES / 2 ** 20} MB, the limit.`)
-    chunks.push(chunk)
-  }
-  return Buffer.concat(chunks)
+function readCapped(body: AsyncIterable<Uint8Array> | null): Promise<Buffer> {
+  const tooLarge = () => new Refusal('tool-failed', `The answer is over ${MAX_BODY_BYTES / 2 ** 20} MB, the limit.`)
+  return buffer(capped(body, MAX_BODY_BYTES, tooLarge))
 }
 
 function parseJson(text: string): unknown {

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { type Artifact, artifactsText, type JsonObject, type Part, readableText } from '../domain/a2a.ts'
+import { type Artifact, type JsonObject, type Part, readableText } from '../domain/a2a.ts'
 import { Refusal } from '../domain/refusal.ts'
 import { hasEnded, isPaused } from '../domain/task-state.ts'
 import { clip, objectIn, shown, textIn } from '../remote/foreign-json.ts'
-import { Mirror } from '../remote/mirror.ts'
+import { Mirror, type Rest } from '../remote/mirror.ts'
 import { type RemoteStatus, readReply, type Update } from '../remote/read-reply.ts'
 import { withoutSourceMark } from '../remote/spell-request.ts'
 import type { Files } from '../store/files.ts'
@@ -19,12 +19,6 @@ const SPOKEN = { dialect: '1.0', binding: 'JSONRPC' } as const
 const STATUS_CHARS = 20_000
 const POLL_MS = 500
 const ANSWER_SECONDS = 60
-
-/** Where a message left the page's task. */
-interface Rest {
-  status: RemoteStatus
-  artifacts: Artifact[]
-}
 
 /** A task over A2A: rounds of one message each, with a question between them. A round is played only once. */
 export class Conversation {
@@ -89,13 +83,7 @@ export class Conversation {
       await this.#exchange(requestEnvelope('request', 'GetTask', this.#id('id')), signal, look)
       if (!isAtRest(status)) await sleep(POLL_MS, undefined, { signal })
     }
-    const words = status.parts.length > 0 ? status.parts : aside
-    // Beside new artifacts, the status is only a remark, such as "Done".
-    const isBare = artifactsText(mirror.list()) === artifactsText(before?.artifacts ?? [])
-    if (status.state === 'completed' && isBare && words.length > 0) {
-      mirror.add({ artifactId: 'reply', parts: words }, false, true)
-    }
-    return { status, artifacts: mirror.list() }
+    return mirror.rest(status, aside)
   }
 
   /** Sends a request and hears its replies, each as it comes, until they end or `hear` has had enough. */

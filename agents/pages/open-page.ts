@@ -141,8 +141,7 @@ function described(value: Json): { name: string; description: string } {
 
 function operationsOf(tools: PageTool[]): Operation[] {
   return [...new Map(tools.map((tool) => [tool.name, tool])).values()].map((tool) => {
-    // `$async` would make the check of the arguments a promise that nothing awaits.
-    const { $schema: _, $async, ...schema } = tool.inputSchema ?? {}
+    const { $schema: _, ...schema } = tool.inputSchema ?? {}
     return {
       name: tool.name,
       description: clip(tool.description || tool.name, DESCRIPTION_CHARS),

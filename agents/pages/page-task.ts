@@ -1,7 +1,7 @@
 import type { Json } from '../domain/a2a.ts'
 import type { Refusal } from '../domain/refusal.ts'
+import { untilAborted } from '../net/until-aborted.ts'
 import type { Activation } from '../tasks/activation.ts'
-import { untilAborted } from '../tools/mcp-servers.ts'
 import type { OpenPage } from './open-page.ts'
 import type { PageWire } from './page-wire.ts'
 

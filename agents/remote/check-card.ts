@@ -1,6 +1,7 @@
 import { isJsonObject, type Json, type JsonObject } from '../domain/a2a.ts'
 import { addressOf, BINDINGS, type CardReport, type Finding, isLoopback } from '../domain/remote.ts'
 import { withoutSecrets } from '../store/wiretap.ts'
+import { requirementsOf } from './credential.ts'
 import type { FoundCard } from './find-card.ts'
 import { listIn, objectIn, shown, textIn } from './foreign-json.ts'
 
@@ -124,11 +125,8 @@ function checkCapabilities(capabilities: JsonObject): Finding[] {
 
 function checkSecurity(raw: JsonObject): Finding[] {
   const schemes = objectIn(raw.securitySchemes)
-  const named = [...listIn(raw.securityRequirements), ...listIn(raw.security)].flatMap((way) =>
-    Object.keys(objectIn(objectIn(way).schemes ?? way)),
-  )
   return [
-    ...[...new Set(named)].flatMap((name) =>
+    ...[...new Set(requirementsOf(raw).flat())].flatMap((name) =>
       Object.hasOwn(schemes, name)
         ? []
         : error('4.4.1', `The card requires ${shown(name)}, which "securitySchemes" lacks.`),

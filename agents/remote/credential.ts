@@ -15,13 +15,18 @@ export interface Credential {
 /** Headers that steer the request itself. A card cannot have the token put there. */
 const RESERVED = /^(host|connection|upgrade|expect|accept|te|keep-alive|(content|transfer|a2a|grpc)-.*)$/i
 
+/** Each way in which a card lets a caller in, as the names of the schemes that it takes. */
+export function requirementsOf(card: JsonObject): string[][] {
+  const ways = [...listIn(card.securityRequirements), ...listIn(card.security)]
+  return ways.map((way) => Object.keys(objectIn(objectIn(way).schemes ?? way)))
+}
+
 /** The first scheme that a single token can satisfy, the required ones first. */
 export function schemeOf(card: JsonObject): Scheme | undefined {
   const schemes = objectIn(card.securitySchemes)
-  const required = [...listIn(card.securityRequirements), ...listIn(card.security)].flatMap((way) =>
-    Object.keys(objectIn(objectIn(way).schemes ?? way)),
-  )
-  return [...required, ...Object.keys(schemes)].map((name) => readScheme(schemes[name])).find(Boolean)
+  return [...requirementsOf(card).flat(), ...Object.keys(schemes)]
+    .map((name) => readScheme(schemes[name]))
+    .find(Boolean)
 }
 
 function readScheme(value: Json | undefined): Scheme | undefined {

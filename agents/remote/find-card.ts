@@ -40,7 +40,7 @@ export async function findCard(http: Http, given: URL, token: string | undefined
   let locked = false
   for (const spot of spotsFor(given)) {
     const looked = await look(http, spot, token, signal).catch((error: unknown) => {
-      if (isFault(error) && error.kind === 'oversized') return error.message
+      if (isFault(error, 'oversized')) return error.message
       throw error
     })
     if (typeof looked === 'string') {

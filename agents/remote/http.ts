@@ -1,12 +1,12 @@
+import { text as textOf } from 'node:stream/consumers'
 import type { Agent } from 'undici'
 import type { Json } from '../domain/a2a.ts'
 import { messageOf } from '../domain/refusal.ts'
+import { capped, MAX_MESSAGE_BYTES } from '../net/capped.ts'
 import { eventBatches } from '../net/event-stream.ts'
 import { parseForeign } from './foreign-json.ts'
 import { RemoteFault } from './remote-fault.ts'
 
-/** Room for a 20 MB file in base64. */
-export const MAX_MESSAGE_BYTES = 32 * 2 ** 20
 const SILENCE_MS = 300_000
 /** Failures in which no request reached a server. */
 const NEVER_SENT: [code: RegExp, cause: string][] = [
@@ -83,14 +83,7 @@ export function tooLarge(maxBytes: number): RemoteFault {
 }
 
 async function* whole(body: AsyncIterable<Buffer>, maxBytes: number): AsyncGenerator<string> {
-  const pieces: Buffer[] = []
-  let sizeBytes = 0
-  for await (const piece of body) {
-    sizeBytes += piece.length
-    if (sizeBytes > maxBytes) throw tooLarge(maxBytes)
-    pieces.push(piece)
-  }
-  yield new TextDecoder().decode(Buffer.concat(pieces))
+  yield textOf(capped(body, maxBytes, () => tooLarge(maxBytes)))
 }
 
 async function* events(body: AsyncIterable<Buffer>, maxBytes: number): AsyncGenerator<string> {

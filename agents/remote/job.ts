@@ -7,9 +7,8 @@ import { type Activation, Ending } from '../tasks/activation.ts'
 import { Follower } from './follower.ts'
 import { clip } from './foreign-json.ts'
 import type { Logbook } from './logbook.ts'
-import { type Emit, Mirror } from './mirror.ts'
-import type { RemoteStatus } from './read-reply.ts'
-import { RemoteFault } from './remote-fault.ts'
+import { type Emit, Mirror, type Rest } from './mirror.ts'
+import { isFault } from './remote-fault.ts'
 import { playRound, type Reach } from './round.ts'
 
 const STATUS_CHARS = 20_000
@@ -23,12 +22,6 @@ export interface JobHost {
   /** Takes over artifacts that were made before the task last woke. */
   adopt(artifacts: Artifact[]): void
   ask(key: string, question: string): Promise<string>
-}
-
-/** Where a round left the remote task. */
-interface Rest {
-  status: RemoteStatus
-  artifacts: Artifact[]
 }
 
 /** A task of a remote agent: rounds of one message each, with a question or a credential between them. It replays. */
@@ -54,10 +47,11 @@ export class Job {
     let rest: Rest | undefined
     for (let number = 1; ; number++) {
       const key = `remote/${number}`
-      rest = this.logbook.get<Rest>(key) ?? (await this.#round(key, parts, rest))
+      const replayed = this.logbook.get<Rest>(key)
+      if (replayed && !this.logbook.get(`remote/${number + 1}`)) this.#host.adopt(replayed.artifacts)
+      rest = replayed ?? (await this.#round(key, parts, rest))
       const { state } = rest.status
       const said = clip(readableText(rest.status.parts), STATUS_CHARS)
-      if (!this.logbook.get(`remote/${number + 1}`)) this.#host.adopt(rest.artifacts)
       if (state === 'completed') return rest.artifacts
       if (hasEnded(state)) throw new Ending(state, said || 'The remote agent gave no reason.')
       if (state === 'auth-required') await this.#awaitCredential(key, said)
@@ -109,21 +103,14 @@ export class Job {
       origin = reach.routes[0].url.origin
       const status = await playRound({ activation, logbook, follower, reach, key, parts, answering: before?.status })
       if (!status) return undefined
-      const words = status.parts.length > 0 ? status.parts : follower.aside
-      if (
-        status.state === 'completed' &&
-        words.length > 0 &&
-        textsOf(mirror.list()) === textsOf(before?.artifacts ?? [])
-      ) {
-        // Only where no artifact brought new words: beside those, the status is a remark, such as "Done".
-        mirror.add({ artifactId: 'reply', parts: words }, false, true)
-      }
-      const rest = { status, artifacts: mirror.list() }
-      logbook.set(roundKey, rest)
+      const rest = mirror.rest(status, follower.aside)
+      // An ending is kept only if the task may pause after it. Else the task's own row has it, in the same commit.
+      const { approve, then } = activation.agent
+      if (status.state !== 'completed' || approve || then.length > 0) logbook.set(roundKey, rest)
       if (hasEnded(status.state)) logbook.close(activation.payer, status.cost)
       return rest
     } catch (error) {
-      if (error instanceof RemoteFault && error.kind === 'unauthenticated') throw this.#pause(origin, error.message)
+      if (isFault(error, 'unauthenticated')) throw this.#pause(origin, error.message)
       throw error
     }
   }
@@ -146,5 +133,3 @@ export class Job {
     return new Pause({ kind: 'credential', question, origin })
   }
 }
-
-const textsOf = (artifacts: Artifact[]) => artifacts.map(({ parts }) => textOf(parts)).join('')

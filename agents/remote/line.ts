@@ -1,6 +1,8 @@
 import { type Part, readableText } from '../domain/a2a.ts'
 import type { EnvelopeHead } from '../domain/events.ts'
 import type { Finding } from '../domain/remote.ts'
+import { SUMMARY_CHARS } from '../domain/wire.ts'
+import { HIDDEN } from '../net/echo.ts'
 import type { Journal } from '../store/journal.ts'
 import type { Store } from '../store/store.ts'
 import { type Crossing, recordCrossing, scrub } from '../store/wiretap.ts'
@@ -21,7 +23,6 @@ export const MAX_TASK_BYTES = 128 * 2 ** 20
 const MAX_TASK_EVENTS = 200_000
 /** A fast stream gives way to other runs after this long. */
 const SLICE_MS = 4
-const SUMMARY_CHARS = 200
 
 export interface LineParts {
   store: Store
@@ -48,7 +49,7 @@ export class Line {
   async *call(operation: Operation, signal: AbortSignal): AsyncGenerator<Update | Unreadable> {
     const request = spellRequest(this.route, operation)
     const { method, verb, url, body = null } = request
-    const hidden = Object.keys(this.#credential.headers).map((name) => [name, '[removed]'])
+    const hidden = Object.keys(this.#credential.headers).map((name) => [name, HIDDEN])
     const carriage = { verb, url: url.href, headers: { ...request.headers, ...Object.fromEntries(hidden) } }
     const summary = 'message' in operation ? preview(operation.message.parts) : operation.taskId
     const requestSeq = this.#record({ kind: 'request', method }, { body, summary }, carriage)

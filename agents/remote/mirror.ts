@@ -1,38 +1,51 @@
 import { isDeepStrictEqual } from 'node:util'
-import type { Artifact, Part } from '../domain/a2a.ts'
+import { type Artifact, type Part, textOf } from '../domain/a2a.ts'
 import { ArtifactSet } from '../tasks/artifact-set.ts'
 import { tooLarge } from './http.ts'
 import { MAX_TASK_BYTES } from './line.ts'
-import type { Update } from './read-reply.ts'
+import type { RemoteStatus, Update } from './read-reply.ts'
 
 export type Emit = (chunk: Artifact, append: boolean, lastChunk: boolean) => void
 
+/** Where a message left the other side's task. */
+export interface Rest {
+  status: RemoteStatus
+  artifacts: Artifact[]
+}
+
 /** Our copy of a remote task's artifacts. Chunks and snapshots may overlap; only what is new is passed on. */
 export class Mirror {
+  readonly #earlier: readonly Artifact[]
   readonly #held: ArtifactSet
   readonly #emit: Emit
   #sizeBytes = 0
 
   constructor(earlier: readonly Artifact[], emit: Emit) {
+    this.#earlier = earlier
     this.#held = new ArtifactSet(earlier)
     this.#emit = emit
   }
 
-  list(): Artifact[] {
-    return this.#held.list()
-  }
-
   take({ kind, artifacts, append, lastChunk }: Update): void {
     const held = new Map(
-      kind === 'artifactUpdate' || !artifacts.length ? [] : this.list().map((one) => [one.artifactId, one]),
+      kind === 'artifactUpdate' || !artifacts.length ? [] : this.#held.list().map((one) => [one.artifactId, one]),
     )
     for (const artifact of artifacts) {
-      if (kind === 'artifactUpdate') this.add(artifact, append, lastChunk)
+      if (kind === 'artifactUpdate') this.#add(artifact, append, lastChunk)
       else this.#catchUp(artifact, held.get(artifact.artifactId)?.parts)
     }
   }
 
-  add(chunk: Artifact, append: boolean, lastChunk: boolean): void {
+  /** What came with the status, or else `aside`, is the answer if no artifact brought new words. Beside those it is a remark, such as "Done". */
+  rest(status: RemoteStatus, aside: Part[]): Rest {
+    const words = status.parts.length > 0 ? status.parts : aside
+    if (status.state === 'completed' && words.length > 0 && textsOf(this.#held.list()) === textsOf(this.#earlier)) {
+      this.#add({ artifactId: 'reply', parts: words }, false, true)
+    }
+    return { status, artifacts: this.#held.list() }
+  }
+
+  #add(chunk: Artifact, append: boolean, lastChunk: boolean): void {
     this.#sizeBytes += JSON.stringify(chunk).length
     if (this.#sizeBytes > MAX_TASK_BYTES) throw tooLarge(MAX_TASK_BYTES)
     this.#held.add(chunk, append)
@@ -45,12 +58,14 @@ export class Mirror {
     const [before, now] = [soleText(held), soleText(joined)]
     if (before !== undefined && now?.startsWith(before)) {
       const text = now.slice(before.length)
-      if (text) this.add({ ...artifact, parts: [{ ...joined[0], text }] }, true, false)
+      if (text) this.#add({ ...artifact, parts: [{ ...joined[0], text }] }, true, false)
     } else if (!isDeepStrictEqual(joined, held)) {
-      this.add({ ...artifact, parts: looksChunked(artifact.parts) ? joined : artifact.parts }, false, false)
+      this.#add({ ...artifact, parts: looksChunked(artifact.parts) ? joined : artifact.parts }, false, false)
     }
   }
 }
+
+const textsOf = (artifacts: readonly Artifact[]) => artifacts.map(({ parts }) => textOf(parts)).join('')
 
 function soleText(parts: Part[] | undefined): string | undefined {
   return parts?.length === 1 && !parts[0]?.metadata && !parts[0]?.filename ? parts[0]?.text : undefined

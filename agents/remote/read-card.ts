@@ -3,7 +3,7 @@ import { addressOf, type CardReport, type Dialect, type RemoteInterface } from '
 import { withoutSecrets } from '../store/wiretap.ts'
 import { checkCard } from './check-card.ts'
 import { chooseInterface, mismatchOf } from './choose-interface.ts'
-import { type Scheme, schemeOf } from './credential.ts'
+import { requirementsOf, type Scheme, schemeOf } from './credential.ts'
 import type { FoundCard } from './find-card.ts'
 import { clip, listIn, objectIn, textIn } from './foreign-json.ts'
 
@@ -31,7 +31,7 @@ export function readCard(found: FoundCard): Card {
   const chosen = chooseInterface(interfaces, url, {})
   const mismatch = chosen && mismatchOf(chosen, url)
   const skills = listIn(raw.skills).slice(0, MAX_SKILLS).map(objectIn)
-  const required = [...listIn(raw.securityRequirements), ...listIn(raw.security)]
+  const required = requirementsOf(raw)
   const report: CardReport = {
     cardUrl: withoutSecrets(url.href),
     name: words(raw.name, 200) || url.host,
@@ -42,8 +42,7 @@ export function readCard(found: FoundCard): Card {
     }),
     streaming: objectIn(raw.capabilities).streaming === true,
     needsCredential:
-      (required.length > 0 &&
-        required.every((way) => Object.keys(objectIn(objectIn(way).schemes ?? way)).length > 0)) ||
+      (required.length > 0 && required.every((names) => names.length > 0)) ||
       listIn(objectIn(raw.authentication).schemes).some((name) => !/^(none|public)$/i.test(textIn(name) ?? 'none')),
     interfaces,
     chosen,

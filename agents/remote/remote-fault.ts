@@ -21,7 +21,7 @@ export class RemoteFault extends Refusal {
 }
 
 export function isFault(error: unknown, ...kinds: FaultKind[]): error is RemoteFault {
-  return error instanceof RemoteFault && (kinds.length === 0 || kinds.includes(error.kind))
+  return error instanceof RemoteFault && kinds.includes(error.kind)
 }
 
 export function didNotRun(error: unknown): boolean {

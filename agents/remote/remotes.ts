@@ -3,6 +3,7 @@ import { messageOf, Refusal } from '../domain/refusal.ts'
 import type { CardReport } from '../domain/remote.ts'
 import { hasEnded } from '../domain/task-state.ts'
 import { type Agent, agentIn, agentName } from '../domain/team.ts'
+import { untilAborted } from '../net/until-aborted.ts'
 import type { Secrets } from '../store/secrets.ts'
 import { type Activation, payerOf } from '../tasks/activation.ts'
 import type { ActiveRun } from '../tasks/active-run.ts'
@@ -115,9 +116,10 @@ export class Remotes {
     const { secrets } = this.#parts
     const { url = '', tokenEnv, endpoint, dialect } = agent
     const finding = this.#cards.get(url, secrets.get(url, tokenEnv)).card
-    const card = await unlessAborted(finding, signal).catch((error: unknown) => {
+    const card = await untilAborted(finding, signal).catch((error: unknown) => {
+      if (signal.aborted) throw new RemoteFault('unreached', 'Its card did not come in time.')
       // With both of these in the team file, an agent needs no card.
-      if (endpoint && dialect && !signal.aborted) return undefined
+      if (endpoint && dialect) return undefined
       throw error
     })
     const lines = new Map<Route, Line>()
@@ -131,13 +133,4 @@ export class Remotes {
       },
     }
   }
-}
-
-/** The search for a card is shared, so one who gives up on it does not end it. */
-async function unlessAborted<Result>(shared: Promise<Result>, signal: AbortSignal): Promise<Result> {
-  const { promise, reject } = Promise.withResolvers<never>()
-  const giveUp = () => reject(new RemoteFault('unreached', 'Its card did not come in time.'))
-  if (signal.aborted) giveUp()
-  signal.addEventListener('abort', giveUp)
-  return Promise.race([promise, shared]).finally(() => signal.removeEventListener('abort', giveUp))
 }

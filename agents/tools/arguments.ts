@@ -50,7 +50,8 @@ export class ArgumentChecker {
       const code = this.#patterns ? {} : { regExp: MATCH_ALL }
       const ajv = new Ajv2020({ ...lenient, code, allErrors: true, coerceTypes: fromWords && 'array' })
       if (!this.#patterns) ajv.removeKeyword('patternProperties')
-      this.#validators.set(key, ajv.compile(parameters))
+      // `$async` would make the check a promise, whose rejection would end the program.
+      this.#validators.set(key, ajv.compile({ ...parameters, $async: false }))
     } catch {
       // A schema that cannot be compiled is an MCP server's or a page's, which checks its own input.
       this.#validators.set(key, undefined)

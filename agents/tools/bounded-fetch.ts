@@ -1,34 +1,27 @@
+import { text } from 'node:stream/consumers'
 import { createParser } from 'eventsource-parser'
 import { messageOf } from '../domain/refusal.ts'
+import { capped, MAX_MESSAGE_BYTES } from '../net/capped.ts'
 import { excessIn } from '../net/json-bounds.ts'
 
-/** The largest file, as base64. */
-export const MAX_MESSAGE_BYTES = 32 * 2 ** 20
 const INTERNAL_ERROR = -32603
+
+const tooLarge = () => new RangeError(`it sent more than ${MAX_MESSAGE_BYTES / 2 ** 20} MB.`)
 
 /** `fetch` for the MCP client, which would itself read and parse an answer of any size. */
 export async function boundedFetch(url: string | URL, init?: RequestInit): Promise<Response> {
   const response = await fetch(url, init)
   if (!response.body) return response
-  const texts = textsOf(response.body)
+  const body = capped(response.body, MAX_MESSAGE_BYTES, tooLarge)
   if (response.ok && /event-stream/i.test(response.headers.get('content-type') ?? '')) {
-    return new Response(ReadableStream.from(eventsOf(texts, init?.body)), response)
+    return new Response(ReadableStream.from(eventsOf(body, init?.body)), response)
   }
-  return new Response(bounded((await Array.fromAsync(texts)).join('')), response)
-}
-
-async function* textsOf(body: AsyncIterable<Uint8Array>): AsyncGenerator<string> {
-  const decoder = new TextDecoder()
-  let sizeBytes = 0
-  for await (const bytes of body) {
-    sizeBytes += bytes.length
-    if (sizeBytes > MAX_MESSAGE_BYTES) throw new RangeError(`it sent more than ${MAX_MESSAGE_BYTES / 2 ** 20} MB.`)
-    yield decoder.decode(bytes, { stream: true })
-  }
+  return new Response(bounded(await text(body)), response)
 }
 
 /** Passes on whole events only. The client waits on after a broken stream, so an excess becomes its request's error. */
-async function* eventsOf(texts: AsyncIterable<string>, request: RequestInit['body']): AsyncGenerator<Uint8Array> {
+async function* eventsOf(body: AsyncIterable<Uint8Array>, request: RequestInit['body']): AsyncGenerator<Uint8Array> {
+  const decoder = new TextDecoder()
   let ready = ''
   const parser = createParser({
     onRetry: (ms) => (ready += `retry: ${ms}\n`),
@@ -38,8 +31,8 @@ async function* eventsOf(texts: AsyncIterable<string>, request: RequestInit['bod
     },
   })
   try {
-    for await (const text of texts) {
-      parser.feed(text)
+    for await (const bytes of body) {
+      parser.feed(decoder.decode(bytes, { stream: true }))
       if (ready) yield Buffer.from(ready)
       ready = ''
     }

@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs'
 import type { Client, StreamableHTTPClientTransport, Transport } from '@modelcontextprotocol/client'
 import type { Settings } from '../domain/mcp-secrets.ts'
-import { boundedFetch, MAX_MESSAGE_BYTES } from './bounded-fetch.ts'
+import { MAX_MESSAGE_BYTES } from '../net/capped.ts'
+import { untilAborted } from '../net/until-aborted.ts'
+import { boundedFetch } from './bounded-fetch.ts'
 import { DEFAULT_TIMEOUT_SECONDS, failure } from './operation.ts'
 
 const IDLE_MS = 300_000
@@ -120,14 +122,4 @@ export class McpServers {
     const ending = entry.server.end().then(() => void this.#ending.delete(ending))
     this.#ending.add(ending)
   }
-}
-
-/** Stops waiting for work that others share, without stopping the work. */
-export function untilAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
-  return new Promise((resolve, reject) => {
-    const stop = () => reject(signal.reason)
-    if (signal.aborted) stop()
-    signal.addEventListener('abort', stop)
-    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', stop))
-  })
 }

@@ -4,10 +4,11 @@ import type { Json, JsonObject, Part } from '../domain/a2a.ts'
 import { filePart } from '../domain/files.ts'
 import { messageOf, Refusal } from '../domain/refusal.ts'
 import { excessOf } from '../net/json-bounds.ts'
+import { untilAborted } from '../net/until-aborted.ts'
 import { causeOf } from '../net/web.ts'
 import type { Files } from '../store/files.ts'
 import { scrub } from '../store/wiretap.ts'
-import { type Launch, type McpServer, type McpServers, untilAborted } from './mcp-servers.ts'
+import type { Launch, McpServer, McpServers } from './mcp-servers.ts'
 import { type Call, type Connector, failure, type Operation, type Outcome, quoted } from './operation.ts'
 
 const MAX_DESCRIPTION_CHARS = 2000

@@ -3,10 +3,9 @@ import type { AnyRouter } from '@orpc/server'
 import { RPCHandler } from '@orpc/server/ws'
 import express from 'express'
 import { WebSocketServer } from 'ws'
+import { MAX_MESSAGE_BYTES } from '../../agents/net/capped.ts'
 import { RENDERER_HEADERS, rendererDir } from './renderer-files.ts'
 import { refuseUpgrade, type ServerPart } from './start-server.ts'
-
-const MAX_MESSAGE_BYTES = 32 * 1024 * 1024
 
 /** The renderer, for a browser. Its files are public; all that it can ask for needs the token in its link. */
 export function browserView(router: AnyRouter): ServerPart & { link(origin: string): string } {

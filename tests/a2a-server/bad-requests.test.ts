@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { MAX_REQUEST_BYTES } from '../../main/server/a2a/request-body.ts'
+import { MAX_MESSAGE_BYTES } from '../../agents/net/capped.ts'
 import { replies } from '../support/desk.ts'
 import { envelope, eventsIn, host, message } from './host.ts'
 
@@ -60,7 +60,7 @@ test('HTTP+JSON errors are google.rpc statuses', async () => {
 
 test('a body past the limit is refused, compressed or not', async () => {
   const served = await serve()
-  const body = Buffer.alloc(MAX_REQUEST_BYTES + 1, ' ')
+  const body = Buffer.alloc(MAX_MESSAGE_BYTES + 1, ' ')
   for (const reply of [
     await served.request('/a2a', body),
     await served.request('/a2a', gzipSync(body), { headers: { 'content-encoding': 'gzip' } }),

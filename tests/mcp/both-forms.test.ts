@@ -1,3 +1,4 @@
+import { readFileSync, writeFileSync } from 'node:fs'
 import { expect, test, vi } from 'vitest'
 import { host } from '../a2a-server/host.ts'
 import { gate, PATIENCE, runsModule, wonders } from '../support/desk.ts'
@@ -85,3 +86,21 @@ test.each([
     expect(desk.journal()).not.toContain(desk.token)
   },
 )
+
+test('every kind of client is told when its tools change', async () => {
+  const desk = await host({ agents: { one: {}, two: {} } })
+  const clients = await Promise.all(
+    [overHttp, overStdio].flatMap((connect) =>
+      [2025, 2026].map((era) => connect(desk, { era, token: desk.token, watches: true })),
+    ),
+  )
+  const allHave = (...asks) =>
+    vi.waitFor(() => {
+      for (const { told } of clients) expect(told.at(-1)).toEqual([...asks, 'check_task', 'cancel_task'])
+    }, PATIENCE)
+  writeFileSync(desk.path, readFileSync(desk.path, 'utf8').replace(/\btwo\b/g, 'three'))
+  await allHave('ask_one', 'ask_three')
+  desk.workbench.callers.change('ada', { agents: ['three'] })
+  await allHave('ask_three')
+  expect(clients.map(({ told, errors }) => [told.length, errors])).toEqual(Array(4).fill([2, []]))
+})

@@ -3,16 +3,15 @@ import { VersionNotSupportedError } from '@a2a-js/sdk/errors'
 import { readableText } from '../../../agents/domain/a2a.ts'
 import type { Binding } from '../../../agents/domain/remote.ts'
 import { type Caller, COST_EXTENSION } from '../../../agents/domain/serving.ts'
+import { SUMMARY_CHARS } from '../../../agents/domain/wire.ts'
 import type { Telling } from '../../../agents/serving/visit.ts'
+import { recheck } from '../recheck.ts'
 import { abilitiesOf } from './abilities.ts'
 import { type Codec, type Operation, type Outcome, statusIn } from './dialect.ts'
 import { type Failure, type Fault, faultOf } from './faults.ts'
 import { perform, stateOf } from './operations.ts'
 import { type Site, tokensIn } from './site.ts'
 import { withoutWebhookSecrets } from './webhook-secrets.ts'
-
-const RECHECK_MS = 1000
-const SUMMARY_LENGTH = 200
 
 /** One request from a known caller, as its binding hands it over. */
 export interface Call {
@@ -63,14 +62,10 @@ export async function answer(site: Site, call: Call, outlet: Outlet): Promise<vo
     visit.tell({ kind, ...describe(outcome), body: kept, carriage: { binding, dialect, status } })
     return sent
   }
-  // A wait can outlast the caller's welcome: its token may be revoked, or the agent withdrawn.
-  const recheck = setInterval(() => {
-    try {
-      reception.visit({ ...arrival, ...site.find(agent), caller: site.identify(headers) })
-    } catch {
-      outlet.cut()
-    }
-  }, RECHECK_MS)
+  const welcome = recheck(
+    () => reception.visit({ ...arrival, ...site.find(agent), caller: site.identify(headers) }),
+    () => outlet.cut(),
+  )
 
   let operation: Operation | undefined
   let kind: Telling['kind'] = 'reply'
@@ -110,7 +105,7 @@ export async function answer(site: Site, call: Call, outlet: Outlet): Promise<vo
     }
     outlet.refuse(fault, failure)
   } finally {
-    clearInterval(recheck)
+    clearInterval(welcome)
   }
 }
 
@@ -136,4 +131,4 @@ function describe(outcome: Outcome): Pick<Telling, 'method' | 'state' | 'summary
   return { method, state: status && stateOf(status.state), summary: parts && brief(readableText(parts)) }
 }
 
-const brief = (text: string) => text.slice(0, SUMMARY_LENGTH)
+const brief = (text: string) => text.slice(0, SUMMARY_CHARS)

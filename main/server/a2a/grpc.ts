@@ -7,13 +7,14 @@ import { A2AService } from '@a2a-js/sdk/server/grpc'
 import * as grpc from '@grpc/grpc-js'
 import { messageOf, Refusal } from '../../../agents/domain/refusal.ts'
 import { COST_EXTENSION } from '../../../agents/domain/serving.ts'
+import { MAX_MESSAGE_BYTES } from '../../../agents/net/capped.ts'
 import { objectionTo } from '../request-guard.ts'
 import { answer, type Outlet, unsupportedVersion, versionOf, wantsCost } from './call.ts'
 import { CURRENT, type Operation, readCurrent } from './dialect.ts'
 import { type Failure, type Fault, faultOf, HttpFault } from './faults.ts'
 import { Fields } from './fields.ts'
 import { excessInProto } from './proto-bounds.ts'
-import { checkDepth, MAX_REQUEST_BYTES, refuseExcess } from './request-body.ts'
+import { checkDepth, refuseExcess } from './request-body.ts'
 import { addressOf, type Site } from './site.ts'
 
 type Codecs = [request: { toJSON(request: never): unknown }, reply: { fromJSON(json: never): unknown }]
@@ -43,7 +44,7 @@ const CODECS: Record<Operation['name'], Codecs> = {
  */
 export async function listenGrpc(site: Site, host: string, port: number, httpPort: number) {
   const server = new grpc.Server({
-    'grpc.max_receive_message_length': MAX_REQUEST_BYTES,
+    'grpc.max_receive_message_length': MAX_MESSAGE_BYTES,
     'grpc.keepalive_time_ms': 60_000,
     interceptors: [gate(site, host)],
   })

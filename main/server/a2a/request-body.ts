@@ -1,30 +1,29 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { A2A_ERROR_CODE } from '@a2a-js/sdk/errors'
 import express from 'express'
+import { MAX_MESSAGE_BYTES } from '../../../agents/net/capped.ts'
 import { excessIn, excessOf } from '../../../agents/net/json-bounds.ts'
 import type { Load } from '../../../agents/serving/callers.ts'
 import { HttpFault } from './faults.ts'
 
-/** A file of 20 MB is 27 MB in base64. */
-export const MAX_REQUEST_BYTES = 32 * 1024 * 1024
 export const MAX_DEPTH = 64
 
-const readBytes = express.raw({ type: () => true, limit: MAX_REQUEST_BYTES })
+const readBytes = express.raw({ type: () => true, limit: MAX_MESSAGE_BYTES })
 const utf8 = new TextDecoder('utf-8', { fatal: true })
 // The last is what curl calls a body that is given no type.
 const JSON_TYPES = /^application\/([\w.-]+\+json|json|json-rpc|x-www-form-urlencoded)\s*(;|$)/i
 
 const tooLarge = () =>
-  new HttpFault(413, `A request may have ${MAX_REQUEST_BYTES / 1024 / 1024} MiB. Send a larger file by its URL.`, {
+  new HttpFault(413, `A request may have ${MAX_MESSAGE_BYTES / 1024 / 1024} MiB. Send a larger file by its URL.`, {
     rpcCode: A2A_ERROR_CODE.INVALID_REQUEST,
   })
 
 /** Undefined where there is no body. `load` is told of the most bytes that it is known to take, and may refuse them. */
 export async function readJson(request: IncomingMessage, response: ServerResponse, load?: Load): Promise<unknown> {
   const { 'content-type': type, 'content-length': length, 'content-encoding': encoding } = request.headers
-  if (Number(length) > MAX_REQUEST_BYTES) throw tooLarge()
+  if (Number(length) > MAX_MESSAGE_BYTES) throw tooLarge()
   if (load) response.once('close', () => load(0))
-  load?.(encoding && encoding !== 'identity' ? MAX_REQUEST_BYTES : Number(length ?? 0))
+  load?.(encoding && encoding !== 'identity' ? MAX_MESSAGE_BYTES : Number(length ?? 0))
   const error = await new Promise<unknown>((done, refuse) => {
     readBytes(request, response, done)
     if (load && length === undefined && !encoding) weighAsItComes(request, response, load, refuse)
@@ -69,7 +68,7 @@ function weighAsItComes(
   request.on('data', (chunk: Buffer) => {
     sizeBytes += chunk.length
     try {
-      if (!response.closed) load(Math.min(sizeBytes, MAX_REQUEST_BYTES))
+      if (!response.closed) load(Math.min(sizeBytes, MAX_MESSAGE_BYTES))
     } catch (error) {
       request.pause()
       if (!response.headersSent) response.setHeader('Connection', 'close')

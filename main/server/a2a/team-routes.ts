@@ -1,7 +1,7 @@
 import { Refusal } from '../../../agents/domain/refusal.ts'
 import type { Caller } from '../../../agents/domain/serving.ts'
 import { agentIn, agentName, type Connection, edgeOf } from '../../../agents/domain/team.ts'
-import { isExposed } from '../../../agents/serving/reception.ts'
+import { isExposed, mayCall } from '../../../agents/serving/reception.ts'
 import { withoutSecrets } from '../../../agents/store/wiretap.ts'
 import { HttpFault } from './faults.ts'
 import { Fields } from './fields.ts'
@@ -43,7 +43,7 @@ export async function serveExternalAgents(inbound: Inbound): Promise<void> {
     const { team } = site.team()
     const inTeam = Object.entries(team.agents).flatMap(([id, agent]) => {
       const { url, description = '', expose } = agent
-      const visible = caller.admin || (expose && (caller.agents?.includes(id) ?? true))
+      const visible = caller.admin || (expose && mayCall(caller, id))
       return url && visible ? [{ id, name: agentName(id, agent), description, url }] : []
     })
     const saved = (caller.admin ? site.workbench.remotes.directory.list() : [])
@@ -53,8 +53,8 @@ export async function serveExternalAgents(inbound: Inbound): Promise<void> {
   })
 }
 
-function requireReach({ agents }: Caller, agent: string): void {
-  if (agents && !agents.includes(agent)) throw new HttpFault(403, `This token may not call the agent "${agent}".`)
+function requireReach(caller: Caller, agent: string): void {
+  if (!mayCall(caller, agent)) throw new HttpFault(403, `This token may not call the agent "${agent}".`)
 }
 
 function connect(site: Site, from: string, to: string, use: string | undefined): Connection {

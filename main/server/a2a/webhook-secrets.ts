@@ -1,7 +1,7 @@
 import { isJsonObject } from '../../../agents/domain/a2a.ts'
+import { HIDDEN } from '../../../agents/net/echo.ts'
 import { withoutSecrets } from '../../../agents/store/wiretap.ts'
 
-const HIDDEN = '[removed]'
 /** The keys that lead to a webhook's config, in requests and replies of every dialect. */
 const LEADS_TO_CONFIG = /^(params|result|configuration|configs?|authentication)$|push_?notification/i
 

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { Tool } from '@modelcontextprotocol/server'
 import * as z from 'zod'
 import { WIRE_STATES } from '../../../agents/domain/a2a.ts'
@@ -8,6 +9,8 @@ import { rawSkillsOf } from '../../../agents/serving/raw-skills.ts'
 import { isExposed, mayCall } from '../../../agents/serving/reception.ts'
 import { nameFor } from '../../../agents/tools/tool-name.ts'
 import { abilitiesOf } from '../a2a/abilities.ts'
+import type { Site } from '../a2a/site.ts'
+import type { Guest } from './passage.ts'
 
 export type Offer = { tool: Tool } & (
   | { kind: 'skill'; agent: string; skill: string }
@@ -67,6 +70,17 @@ export function offersTo(caller: Caller, team: Team): Offer[] {
   offersByTeam.set(team, all)
   const offers = all.filter(({ agent }) => mayCall(caller, agent))
   return offers.length > 0 ? [...offers, ...ON_HANDLES] : []
+}
+
+/** Gives a check, to be repeated, that calls back when the team's file or the caller's terms have changed its tools. */
+export function offersWatch(site: Site, guest: Guest, onChange: () => void): () => void {
+  const read = () => offersTo(guest.identify(), site.team().team)
+  let known = read()
+  return () => {
+    const before = known
+    known = read()
+    if (!isDeepStrictEqual(before, known)) onChange()
+  }
 }
 
 function offersOf(team: Team) {

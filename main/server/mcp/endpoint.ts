@@ -5,6 +5,7 @@ import {
   createMcpHandler,
   isInitializeRequest,
   isJSONRPCRequest,
+  type Server,
   WebStandardStreamableHTTPServerTransport as SessionTransport,
 } from '@modelcontextprotocol/server'
 import type { Load } from '../../../agents/serving/callers.ts'
@@ -12,18 +13,25 @@ import { type Fault, faultOf, HttpFault, rpcFailure } from '../a2a/faults.ts'
 import type { HttpOutlet } from '../a2a/http-outlet.ts'
 import { readJson } from '../a2a/request-body.ts'
 import { type Site, tokensIn } from '../a2a/site.ts'
+import { recheck } from '../recheck.ts'
+import { offersWatch } from './catalogue.ts'
 import { type Guest, Passage } from './passage.ts'
-import { teamServer } from './team-server.ts'
+import { teamServer, tellToolsChanged } from './team-server.ts'
 
 /** Of one caller. Clients seldom end theirs, so the one that has gone longest unused makes way. */
 const MAX_SESSIONS = 256
-const RECHECK_MS = 1000
+
+interface Session {
+  transport: SessionTransport
+  server: Server
+  guest: Guest
+}
 
 /** MCP over streamable HTTP. Clients of the 2025 revisions get a session, which their cancels and answers need. */
 export class McpEndpoint {
   readonly #site: Site
   /** By caller and then by id, the most recently used last. */
-  readonly #sessions = new Map<string, Map<string, { transport: SessionTransport; guest: Guest }>>()
+  readonly #sessions = new Map<string, Map<string, Session>>()
 
   constructor(site: Site) {
     this.#site = site
@@ -34,32 +42,34 @@ export class McpEndpoint {
     const { headers, method } = request
     const { callers } = this.#site.workbench
     const guest = { identify: () => this.#site.identify(headers), secrets: tokensIn(headers) }
-    const recheck = setInterval(() => {
-      try {
-        guest.identify()
-      } catch {
-        outlet.cut()
-      }
-    }, RECHECK_MS)
+    let check: () => unknown = guest.identify
+    const welcome = recheck(
+      () => check(),
+      () => outlet.cut(),
+    )
     let release: (() => void) | undefined
     let body: unknown
     try {
       const caller = guest.identify()
-      if (method !== 'POST' && method !== 'DELETE') {
+      const sessionId = headers['mcp-session-id']
+      const isSessionStream = method === 'GET' && sessionId !== undefined
+      if (method !== 'POST' && method !== 'DELETE' && !isSessionStream) {
         throw new HttpFault(405, 'This address takes MCP requests by POST.', { allow: 'POST, DELETE' })
       }
       // Only requests count against the rate: a cancel or an answer must always get through.
       const doneReading = callers.admit({ ...caller, rate: null })
       body = await this.#read(request, response, guest, callers.load(caller)).finally(doneReading)
       if (isJSONRPCRequest(body)) release = callers.admit(caller)
-      const fetch = await this.#handlerFor(caller.name, guest, headers['mcp-session-id'], body)
+      const { fetch, toolsChanged } = await this.#handlerFor(caller.name, guest, sessionId, body)
+      const listens = isSessionStream || Object(body).method === 'subscriptions/listen'
+      if (listens) check = offersWatch(this.#site, guest, toolsChanged)
       await toNodeHandler({ fetch }, { onerror: console.error })(request, response, body)
     } catch (error) {
       const fault = faultOf(error)
       outlet.refuse(fault, failureOf(fault, isJSONRPCRequest(body) ? body.id : null))
     } finally {
       release?.()
-      clearInterval(recheck)
+      clearInterval(welcome)
     }
   }
 
@@ -86,31 +96,36 @@ export class McpEndpoint {
   }
 
   async #handlerFor(caller: string, guest: Guest, sessionId: string | string[] | undefined, body: unknown) {
-    const transport = isInitializeRequest(body)
+    const session = isInitializeRequest(body)
       ? await this.#open(caller, guest)
       : sessionId !== undefined && this.#resume(caller, guest, String(sessionId))
-    if (transport) return transport.handleRequest.bind(transport)
-    return createMcpHandler(({ era }) => teamServer(this.#site, guest, era)).fetch
+    if (session) {
+      const { transport, server } = session
+      return { fetch: transport.handleRequest.bind(transport), toolsChanged: () => tellToolsChanged(server) }
+    }
+    const { fetch, notify } = createMcpHandler(({ era }) => teamServer(this.#site, guest, era))
+    return { fetch, toolsChanged: notify.toolsChanged }
   }
 
-  async #open(caller: string, guest: Guest): Promise<SessionTransport> {
+  async #open(caller: string, guest: Guest): Promise<Session> {
     const sessions = this.#sessions.get(caller) ?? new Map()
     this.#sessions.set(caller, sessions)
     const id = randomUUID()
     const transport: SessionTransport = new SessionTransport({
       sessionIdGenerator: () => id,
       async onsessioninitialized() {
-        sessions.set(id, { transport, guest })
+        sessions.set(id, session)
         if (sessions.size > MAX_SESSIONS) await sessions.values().next().value.transport.close()
       },
     })
     transport.onclose = () => sessions.delete(id)
-    await teamServer(this.#site, guest, 'legacy').connect(transport)
-    return transport
+    const session = { transport, guest, server: teamServer(this.#site, guest, 'legacy') }
+    await session.server.connect(transport)
+    return session
   }
 
   /** Another's session looks the same as none, and so does one that an earlier token of this name opened. */
-  #resume(caller: string, guest: Guest, id: string): SessionTransport {
+  #resume(caller: string, guest: Guest, id: string): Session {
     const sessions = this.#sessions.get(caller)
     const session = sessions?.get(id)
     if (!sessions || !session || session.guest.secrets[0] !== guest.secrets[0]) {
@@ -118,7 +133,7 @@ export class McpEndpoint {
     }
     sessions.delete(id)
     sessions.set(id, session)
-    return session.transport
+    return session
   }
 }
 

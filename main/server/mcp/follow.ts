@@ -2,9 +2,9 @@ import type { ServerContext } from '@modelcontextprotocol/server'
 import { readableText, type StreamEvent, type Task } from '../../../agents/domain/a2a.ts'
 import { hasEnded } from '../../../agents/domain/task-state.ts'
 import { stateOf } from '../a2a/operations.ts'
+import { recheck } from '../recheck.ts'
 import type { Passage } from './passage.ts'
 
-const RECHECK_MS = 1000
 const HEARTBEAT_MS = 15_000
 /** Most clients give up on a silent call after a minute, and the work that was paid for would be lost with it. */
 const SILENT_WAIT_MS = 50_000
@@ -25,15 +25,11 @@ export class Follower {
     const passage = this.#passage
     const visit = passage.visit(agent)
     const enough = new AbortController()
-    const recheck = () => {
-      try {
-        passage.visit(agent)
-      } catch {
-        enough.abort()
-      }
-    }
     const timers = [
-      setInterval(recheck, RECHECK_MS),
+      recheck(
+        () => passage.visit(agent),
+        () => enough.abort(),
+      ),
       this.#request._meta?.progressToken === undefined
         ? setTimeout(() => enough.abort(), SILENT_WAIT_MS)
         : setInterval(() => this.#report(), HEARTBEAT_MS),

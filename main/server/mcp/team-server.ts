@@ -25,6 +25,9 @@ const INSTRUCTIONS =
   'Each ask_ tool hands a request to an agent, which may think with a model that its owner pays for. ' +
   'The tools named after an agent and a skill run that skill, with no model.'
 
+/** The client may have gone, and then there is nobody to tell. */
+export const tellToolsChanged = (server: Server | undefined) => void server?.sendToolListChanged().catch(() => {})
+
 /** The team as an MCP server, for one caller's connection or request. */
 export function teamServer(site: Site, guest: Guest, era: McpRequestContext['era']): Server {
   const isModern = era === 'modern'
@@ -38,7 +41,7 @@ export function teamServer(site: Site, guest: Guest, era: McpRequestContext['era
     instructions: INSTRUCTIONS,
     extensions: isModern ? [tasksExtension({ passage: (id) => tap.passage(id), elicits })] : [],
   })
-  server.registerCapabilities({ tools: {} })
+  server.registerCapabilities({ tools: { listChanged: true } })
   tap.attach(server)
 
   server.setRequestHandler('tools/list', (_request, { mcpReq }) => {
