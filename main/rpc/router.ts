@@ -33,17 +33,31 @@ export function createRouter(workbench: Workbench, host: Host) {
     for (const watcher of watchers) watcher()
   }
 
+  function translated(error: unknown): unknown {
+    if (error instanceof Refusal) return new ORPCError(error.code, { message: error.message, status: 400 })
+    // A window that is closing may still ask things of a workbench that has closed.
+    if (!(error instanceof ORPCError) && store.isOpen) console.error(error)
+    return error
+  }
+
+  /** A stream fails after its call has returned. */
+  async function* translating(stream: AsyncIterable<unknown>) {
+    try {
+      yield* stream
+    } catch (error) {
+      throw translated(error)
+    }
+  }
+
   const os = implement(contract).use(async ({ next }) => {
     try {
       const result = await next()
       // Record, then tell. After a storage fault nothing is written, and what is stored can still be read.
       if (!store.failure.aborted) await store.committed()
-      return result
+      const isStream = Symbol.asyncIterator in Object(result.output)
+      return isStream ? { ...result, output: translating(result.output as AsyncIterable<unknown>) } : result
     } catch (error) {
-      if (error instanceof Refusal) throw new ORPCError(error.code, { message: error.message, status: 400 })
-      // A window that is closing may still ask things of a workbench that has closed.
-      if (!(error instanceof ORPCError) && store.isOpen) console.error(error)
-      throw error
+      throw translated(error)
     }
   })
 

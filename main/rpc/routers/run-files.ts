@@ -1,5 +1,4 @@
-import { implement, ORPCError } from '@orpc/server'
-import { Refusal } from '../../../agents/domain/refusal.ts'
+import { implement } from '@orpc/server'
 import type { Workbench } from '../../../agents/workbench.ts'
 import { runFilesContract } from '../contracts/run-files.ts'
 
@@ -7,12 +6,7 @@ export function runFilesRouter({ runFiles, runs }: Workbench) {
   const os = implement(runFilesContract)
   return {
     export: os.export.handler(async function* ({ input }) {
-      try {
-        yield* runFiles.export(input.runId)
-      } catch (error) {
-        // A stream's refusal comes after its call has returned, and so past the router's translation.
-        throw error instanceof Refusal ? new ORPCError(error.code, { message: error.message, status: 400 }) : error
-      }
+      yield* runFiles.export(input.runId)
     }),
     import: os.import.handler(({ input }) => runFiles.import(input)),
     list: os.list.handler(({ input }) =>
