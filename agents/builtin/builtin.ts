@@ -20,7 +20,7 @@ interface BuiltinOptions {
   idleMs?: number
 }
 
-export interface GenerateOptions {
+interface GenerateOptions {
   signal: AbortSignal
   onPause(): void
 }

@@ -24,7 +24,7 @@ const MAX_TASK_EVENTS = 200_000
 /** A fast stream gives way to other runs after this long. */
 const SLICE_MS = 4
 
-export interface LineParts {
+interface LineParts {
   store: Store
   journal: Journal
   http: Http

@@ -13,7 +13,7 @@ const PROPOSED = 'remote/proposed'
 const ENDED = 'remote/ended'
 
 /** How the other side knows our task. `route` is the place, among the agent's routes, of the one that worked. */
-export interface RemoteIds {
+interface RemoteIds {
   taskId?: string
   contextId?: string
   origin: string

@@ -10,7 +10,7 @@ import { clip, listIn, objectIn, textIn } from './foreign-json.ts'
 const MAX_SKILLS = 500
 const MAX_INTERFACES = 50
 
-export interface CardInterface extends RemoteInterface {
+interface CardInterface extends RemoteInterface {
   tenant?: string
 }
 

@@ -21,7 +21,7 @@ import { type Route, routesTo } from './routes.ts'
 
 const CANCEL_MS = 5000
 
-export interface RemoteParts extends LogbookParts {
+interface RemoteParts extends LogbookParts {
   secrets: Secrets
 }
 

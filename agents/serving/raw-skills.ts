@@ -1,7 +1,7 @@
 import { type Agent, agentIn, type Skill, type Team } from '../domain/team.ts'
 
 /** A skill behind which no model can run. */
-export interface RawSkill {
+interface RawSkill {
   skill: Skill
   /** Nothing but templates and queries can run: it changes nothing, and reaches nothing beyond the team's tables. */
   onlyReads: boolean

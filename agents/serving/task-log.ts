@@ -16,7 +16,7 @@ const SELECT_PAGE = `select seq, fact ->> 'state' as state, body from journal
   order by seq limit ${PAGE}`
 
 /** One of a task's own A2A events. `state` is set for a status update. */
-export interface Logged {
+interface Logged {
   seq: number
   state: TaskState | null
   event: StreamEvent

@@ -1,6 +1,6 @@
 /** Dates as people write them, read into ISO 8601. A cell may read one way day first and another month first. */
 
-export interface DateReadings {
+interface DateReadings {
   dayFirst?: string
   monthFirst?: string
 }

@@ -1,6 +1,6 @@
 /** Numbers as people write them. A cell may read one way with a decimal point and another with a decimal comma. */
 
-export interface NumberReadings {
+interface NumberReadings {
   point?: number
   comma?: number
   currency?: string

@@ -11,9 +11,9 @@ import { type SkillLaunch, WarmProcess } from './warm-process.ts'
 export type { SkillHost, SkillLaunch }
 
 /** What the handler returned, without what it streamed. */
-export type SkillResult = { parts: Part[] }
+type SkillResult = { parts: Part[] }
 
-export interface SkillJob {
+interface SkillJob {
   skill: Skill
   input: JsonObject
   message: Message

@@ -16,7 +16,7 @@ export interface Target {
 }
 
 /** `failed`: what went wrong, or with `refused` why a person said no. */
-export type CallResult = Outcome | { failed: string; refused?: boolean }
+type CallResult = Outcome | { failed: string; refused?: boolean }
 
 /** One call of one operation, as a step of its task: checked, approved where it must be, bounded, and made once. */
 export class ToolCall {

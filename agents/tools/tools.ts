@@ -26,7 +26,7 @@ import { type Target, ToolCall } from './tool-call.ts'
 import { nameFor } from './tool-name.ts'
 import { ToolSecrets, toolIn } from './tool-secrets.ts'
 
-export interface ToolsParts {
+interface ToolsParts {
   store: Store
   journal: Journal
   ledger: Ledger

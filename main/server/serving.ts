@@ -7,7 +7,7 @@ import type { RunningServer } from './start-server.ts'
 
 const LOOPBACK = '127.0.0.1'
 
-export type ServingRequest = ServingOptions & A2aOptions
+type ServingRequest = ServingOptions & A2aOptions
 
 /** Whether a team is served over A2A, and where. It is off at first. */
 export class Serving {

@@ -132,6 +132,19 @@ test.each([
   expect([peer.calls('SendStreamingMessage').length, claimsOf(desk).length]).toEqual([sends, 1])
 })
 
+test('an answer is kept as a step only where the task pauses after it, and is then not asked for again', async () => {
+  const peer = await streaming(opened, chunk('All ', false), chunk('true'), status('COMPLETED'))
+  const keptSteps = (desk) => desk.sql(`select 1 from journal where step_key is not null and body like '%All true%'`)
+  const plain = await deskFor(peer)
+  expect([(await plain.run()).text, keptSteps(plain)]).toEqual(['All true', []])
+
+  const vetted = await deskFor(peer, { approve: true })
+  const { waiting } = await vetted.run()
+  await vetted.restart()
+  expect((await vetted.answer(waiting[0], { kind: 'approve' })).text).toBe('All true')
+  expect([peer.calls('SendStreamingMessage').length, peer.calls('GetTask').length]).toEqual([2, 0])
+})
+
 test('a send whose connection is lost is not retried', async () => {
   const peer = await startPeer({ SendStreamingMessage: ({ response }) => void response.destroy() })
   expect((await (await deskFor(peer)).run()).waiting[0].wait.question).toContain('Send it again?')

@@ -1,7 +1,13 @@
 import { oc, type } from '@orpc/contract'
 import * as z from 'zod'
 import type { TeamFile } from '../../../agents/domain/team-file.ts'
-import type { BackupReport, Progress, PruneReport, RestorePlan, TeamVersionList } from '../../../agents/domain/upkeep.ts'
+import type {
+  BackupReport,
+  Progress,
+  PruneReport,
+  RestorePlan,
+  TeamVersionList,
+} from '../../../agents/domain/upkeep.ts'
 
 const path = z.string().min(1).max(4096)
 const version = z.object({ path, id: z.int() })

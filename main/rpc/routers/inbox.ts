@@ -1,8 +1,8 @@
 import { implement } from '@orpc/server'
 import { messageOf, Refusal } from '../../../agents/domain/refusal.ts'
 import type { Workbench } from '../../../agents/workbench.ts'
-import { batches } from '../feed.ts'
 import { inboxContract } from '../contracts/inbox.ts'
+import { batches } from '../feed.ts'
 
 export function inboxRouter({ inbox, runs, secrets, store }: Workbench) {
   const os = implement(inboxContract)

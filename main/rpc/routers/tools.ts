@@ -5,8 +5,8 @@ import { toolConsentItems } from '../../../agents/teams/consent-items.ts'
 import { isInside, realPath } from '../../../agents/teams/real-path.ts'
 import { toolIn } from '../../../agents/tools/tool-secrets.ts'
 import type { Workbench } from '../../../agents/workbench.ts'
-import type { Host } from '../host.ts'
 import { toolsContract } from '../contracts/tools.ts'
+import type { Host } from '../host.ts'
 
 export function toolsRouter({ teams, tools }: Workbench, host: Pick<Host, 'pick'>) {
   const os = implement(toolsContract)

@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs'
 import { implement } from '@orpc/server'
 import { messageOf, Refusal } from '../../../agents/domain/refusal.ts'
 import type { Workbench } from '../../../agents/workbench.ts'
-import type { Host } from '../host.ts'
 import { upkeepContract } from '../contracts/upkeep.ts'
+import type { Host } from '../host.ts'
 
 export function upkeepRouter(workbench: Workbench, host: Host) {
   const { teams, upkeep, wire } = workbench

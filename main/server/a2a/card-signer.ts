@@ -5,7 +5,7 @@ import { type AgentCard, generateAgentCardSignature } from '@a2a-js/sdk'
 import type { JsonObject } from '../../../agents/domain/a2a.ts'
 import { Refusal } from '../../../agents/domain/refusal.ts'
 
-export const JWKS_PATH = '/.well-known/jwks.json'
+const JWKS_PATH = '/.well-known/jwks.json'
 
 /** Signs cards with the data folder's key, which is made on first use. */
 export class CardSigner {

@@ -5,7 +5,7 @@ import type { Abilities } from './abilities.ts'
 
 /** A 1.0 skill has no field for its input, so the schemas are this extension's parameters. */
 export const INPUTS_EXTENSION = 'urn:switchboard:extension:skill-inputs:v1'
-export const TERMS_EXTENSION = 'urn:switchboard:extension:caller-terms:v1'
+const TERMS_EXTENSION = 'urn:switchboard:extension:caller-terms:v1'
 
 const PROTO_SCHEMES = {
   bearer: { httpAuthSecurityScheme: { scheme: 'Bearer' } },
@@ -13,7 +13,7 @@ const PROTO_SCHEMES = {
 }
 const PROTO_REQUIREMENTS: JsonObject[] = [{ schemes: { bearer: {} } }, { schemes: { apiKey: {} } }]
 
-export interface CardFacts extends Abilities {
+interface CardFacts extends Abilities {
   id: string
   /** The server's address, as the reader of the card knows it. */
   base: string
