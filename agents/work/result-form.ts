@@ -74,7 +74,11 @@ export class ResultForm {
 async function compile({ $schema: _, ...schema }: JsonObject): Promise<ValidateFunction> {
   const { Ajv } = await import('ajv')
   try {
-    return new Ajv({ strict: false, allErrors: true, validateFormats: false, logger: false }).compile(schema)
+    // `$async` would make the check a promise, which passes for true.
+    return new Ajv({ strict: false, allErrors: true, validateFormats: false, logger: false }).compile({
+      ...schema,
+      $async: false,
+    })
   } catch (error) {
     throw new Refusal('bad-team', `The agent's output is no usable JSON Schema: ${messageOf(error)}.`)
   }

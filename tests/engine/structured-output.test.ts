@@ -52,3 +52,9 @@ test('an approver edits the data itself, and the pipeline follows the edit', asy
     'Audit x',
   )
 })
+
+test('a schema that asks to be checked later is checked all the same', async () => {
+  const turns = [result({ verdict: 'maybe' }), result({ verdict: 'fine', points: [] })]
+  const desk = await judge(turns, { output: { ...output, $async: true } })
+  expect((await desk.run()).root.artifacts).toMatchObject([{ data: { verdict: 'fine' } }])
+})
