@@ -38,7 +38,7 @@ export default {
     '!node_modules/better-sqlite3/{deps,src}',
     `!node_modules/better-sqlite3/prebuilds/!(${process.platform}-${process.arch}.node)`,
     '!node_modules/node-llama-cpp/llama/gitRelease.bundle',
-    `!node_modules/@node-llama-cpp/!(${system}-${process.arch}|${system}-${process.arch}-vulkan|${system}-${process.arch}-metal)`,
+    `!node_modules/@node-llama-cpp/!(${system}-${process.arch}*)/**`,
   ],
   // The window's own code stays in the archive, which Electron checks. Beside it lies a package for plain Node, which
   // runs skills, the built-in model and the command line.

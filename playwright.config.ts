@@ -7,7 +7,7 @@ export default defineConfig({
   // Most journeys reach into the main process, which the packaged app's fuses forbid.
   testMatch:
     process.env.SWITCHBOARD_TEST_HOST === 'packaged'
-      ? ['package/*.spec.ts', 'window/{main-journey,invoice-desk}.spec.ts']
+      ? ['package/*.spec.ts', 'window/{main-journey,invoice-desk,builtin}.spec.ts']
       : 'window/*.spec.ts',
   // Playwright empties this folder, so each build has its own.
   outputDir: process.env.SWITCHBOARD_OUT ? join(outDir, 'test-results') : 'test-results',

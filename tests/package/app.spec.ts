@@ -3,11 +3,10 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { FuseState, FuseV1Options, getCurrentFuseWire } from '@electron/fuses'
 import { expect, test } from '../window/fixtures.ts'
-import { answer, ledgerCells, send, taskRows } from '../window/run-steps.ts'
+import { answer, send } from '../window/run-steps.ts'
 import { teamFile } from '../window/team-files.ts'
 import { packagedApp } from './packaged-app.ts'
 
-const GGUF = process.env.SWITCHBOARD_TEST_GGUF
 const isWindows = process.platform === 'win32'
 
 /** A team of one agent, agreed to. */
@@ -17,7 +16,7 @@ async function openAgent(app, agent, { files = {}, env = {}, ...more }) {
   for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text, { mode: 0o755 })
   const page = await app.open({ team: path, env })
   await page.getByRole('button', { name: /^Agree/ }).click()
-  return { page, folder }
+  return page
 }
 
 function isAlive(pid) {
@@ -56,7 +55,7 @@ test('a module skill runs, and it and what it started end when the app is killed
       }`,
   }
   const skills = [{ id: 'spin', patterns: ['spin'], module: 'spin.mts' }]
-  const { page } = await openAgent(app, { model: 'none', skills }, { files })
+  const page = await openAgent(app, { model: 'none', skills }, { files })
   await send(page, 'spin')
   await expect(answer(page)).toContainText(/pids [\d ]+\./)
   const [main, ...started] = /pids ([\d ]+)\./
@@ -80,7 +79,7 @@ test('started with no terminal, it finds an MCP server on the PATH of the userâ€
   // The shell is the one in the user's account, whichever that is.
   for (const name of ['.bash_profile', '.zprofile']) files[name] = files['.profile']
   const env = { TERM: '', PATH: '/usr/bin:/bin', HOME: folder }
-  const { page } = await openAgent(app, { model: 'none', tools: ['frail'], skills }, { files, env, tools })
+  const page = await openAgent(app, { model: 'none', tools: ['frail'], skills }, { files, env, tools })
   await send(page, 'pid')
   await expect(answer(page)).toContainText(/pid \d+/)
 })
@@ -89,21 +88,15 @@ test('its command line copies an example and runs it', async ({ app }) => {
   const command = join(packagedApp().resources, 'bin', isWindows ? 'switchboard.cmd' : 'switchboard')
   const run = (...args) => {
     const words = [command, ...args, '--data', 'data'].map((word) => (isWindows ? `"${word}"` : word))
-    return execFileSync(words[0], words.slice(1), { cwd: app.dataDir, encoding: 'utf8', shell: isWindows })
+    return execFileSync(words[0], words.slice(1), {
+      cwd: app.dataDir,
+      encoding: 'utf8',
+      stdio: 'pipe',
+      shell: isWindows,
+    })
   }
   run('init', 'invoice-desk')
   expect(run('run', 'invoice-desk/team.yaml', 'aged debt')).toContain('Tidewater Freight')
   const [server] = Object.values(JSON.parse(run('mcp', 'invoice-desk/team.yaml', '--settings')).mcpServers)
   expect([server.command, server.args[0]].map(existsSync)).toEqual([true, true])
-})
-
-test('the built-in model answers, at no cost', async ({ app }) => {
-  test.skip(!GGUF, 'SWITCHBOARD_TEST_GGUF names no model')
-  test.setTimeout(300_000)
-  const models = { own: { provider: 'builtin', id: 'own', file: GGUF, contextTokens: 1024 } }
-  const { page } = await openAgent(app, { model: 'own', instructions: 'Be brief.', maxOutputTokens: 100 }, { models })
-  await send(page, 'What is the capital of France?')
-  await expect(taskRows(page, '(Completed|Failed)', 'Clerk')).toBeVisible({ timeout: 240_000 })
-  await expect(answer(page)).toContainText('Paris')
-  await expect(ledgerCells(page, 'Clerk').filter({ hasText: '$0' }).first()).toBeVisible()
 })

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { globSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { chromium } from '@playwright/test'
+import { chromium, expect } from '@playwright/test'
 import { ELECTRON_FLAGS } from '../../main/desktop/runtime.ts'
 import { root } from '../../scripts/out-dir.js'
 import type { Launch } from '../server/serve-process.ts'
@@ -42,10 +42,12 @@ export async function openPackaged(dataDir: string, { team, env }: Launch) {
     await ended
   }
   try {
+    // Playwright waits for ever on a window that it meets before its page has loaded.
+    const targets = async () => (await fetch(`http://${new URL(address).host}/json/list`)).json()
+    const loaded = { url: 'app://switchboard/', title: expect.stringContaining('Switchboard') }
+    await expect.poll(targets).toContainEqual(expect.objectContaining(loaded))
     const [context] = (await chromium.connectOverCDP(address)).contexts()
-    const page = context.pages()[0] ?? (await context.waitForEvent('page'))
-    await page.waitForURL('app://switchboard/')
-    return { page, close }
+    return { page: context.pages()[0], close }
   } catch (error) {
     await close()
     throw error
