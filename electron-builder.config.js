@@ -72,7 +72,8 @@ export default {
   },
 
   mac: { target: 'dmg', category: 'public.app-category.developer-tools' },
-  win: { target: 'nsis' },
+  // Windows shows notifications only if the shortcut has the id that the app goes by, and this is Electron's default.
+  win: { target: 'nsis', appId: 'electron.app.Switchboard' },
   nsis: { oneClick: false, allowToChangeInstallationDirectory: true },
   linux: { target: ['AppImage', 'tar.gz'], category: 'Development', executableName: 'switchboard' },
 }

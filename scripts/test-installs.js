@@ -8,9 +8,11 @@ import { delimiter, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { root } from './out-dir.js'
 
+const OF_THE_CHECKOUT = /^(npm_(?!config_)|npm_config_(\w*prefix|loglevel)$|SWITCHBOARD_|NODE$)/
+
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'switchboard-installs-')))
 const env = {
-  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(npm_|SWITCHBOARD_|NODE$)/.test(name))),
+  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !OF_THE_CHECKOUT.test(name))),
   PATH: process.env.PATH.split(delimiter)
     .filter((folder) => !folder.includes('node_modules'))
     .join(delimiter),
@@ -32,6 +34,7 @@ function check(kind, source, isGlobal) {
   run(dir, 'npm', 'install', ...(isGlobal ? ['--global', '--prefix', dir] : []), source)
   const modules = join(dir, isGlobal ? 'lib/node_modules/switchboard/node_modules' : 'node_modules')
   const cuda = readdirSync(join(modules, '@node-llama-cpp')).filter((name) => name.includes('cuda'))
+  // Since `overrides` count only at the root, package.json takes these names itself, for a package that npm skips.
   assert.deepEqual(cuda, [], 'The CUDA builds were installed')
   assert(!readdirSync(modules).includes('vite'), 'The development dependencies were installed')
 
