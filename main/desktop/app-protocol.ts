@@ -19,7 +19,8 @@ export function serveRenderer(): Promise<void> {
   const { promise: scriptSent, resolve } = Promise.withResolvers<void>()
   protocol.handle('app', async (request) => {
     // Parsing has resolved any `..`, and the path stays encoded, so it cannot leave the folder.
-    const { pathname } = new URL(request.url)
+    const { host, pathname } = new URL(request.url)
+    if (`app://${host}/` !== APP_URL) return new Response(null, { status: 404 })
     const path = join(rendererDir, pathname === '/' ? 'index.html' : pathname)
     const file = await net.fetch(pathToFileURL(path).href).catch(() => null)
     if (!file) return new Response(null, { status: 404 })

@@ -1,5 +1,6 @@
 import type { BrowserWindow } from 'electron'
 import { PAGE_LIMITS, type PageLink, type ToPage } from '../../agents/pages/page-link.ts'
+import { bringForward } from './window-messages.ts'
 
 /** The link to the one document that a window shows now. */
 export class DocumentLink implements PageLink {
@@ -33,9 +34,7 @@ export class DocumentLink implements PageLink {
   }
 
   show(): void {
-    if (this.#window.isDestroyed()) return
-    if (this.#window.isMinimized()) this.#window.restore()
-    this.#window.show()
+    bringForward(this.#window)
   }
 
   close(reason = 'The page was closed.'): void {

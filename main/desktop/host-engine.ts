@@ -1,11 +1,10 @@
 import { RPCHandler } from '@orpc/server/message-port'
-import { app, type BrowserWindow, Menu, type MessagePortMain } from 'electron'
+import { app, type BrowserWindow, type MessagePortMain } from 'electron'
 import { openWorkbench } from '../open-workbench.ts'
 import { createRouter } from '../rpc/router.ts'
 import { Serving } from '../server/serving.ts'
 import { pick } from './dialogs.ts'
 import { systemKeychain } from './keychain.ts'
-import { buildMenu } from './menu.ts'
 import { announceInbox } from './notifications.ts'
 import { hostPages } from './page-host.ts'
 import { quitWithWindow } from './quit.ts'
@@ -28,12 +27,11 @@ export function hostEngine(window: BrowserWindow, dataDir: string, team: string 
     port.start()
   }
 
-  function showTeam(path: string | null | undefined): void {
+  function showTeam(path: string | undefined): void {
     if (!path) return
     startPath = path
     window.reload()
   }
 
-  Menu.setApplicationMenu(buildMenu(window, { dataDir, openTeam: () => pick(window, 'team').then(showTeam) }))
   return { connect, showTeam }
 }

@@ -3,12 +3,14 @@ import { enableCompileCache, flushCompileCache } from 'node:module'
 import { join, resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { parseArgs } from 'node:util'
-import { app, BrowserWindow, dialog } from 'electron'
+import { app, BrowserWindow, dialog, Menu } from 'electron'
 import { messageOf, Refusal } from '../../agents/domain/refusal.ts'
 import { defaultDataDir } from '../data-dir.ts'
 import { registerSchemes, serveRenderer } from './app-protocol.ts'
+import { showMenuBar } from './menu.ts'
 import { REPORTED_FAILURE } from './runtime.ts'
 import { openWindow } from './window.ts'
+import { bringForward, hearPage } from './window-messages.ts'
 
 /** For a page that is slow to load, or fails to. */
 const ENGINE_DUE_MS = 500
@@ -45,25 +47,39 @@ async function start(): Promise<void> {
   // The lock lies in userData, so each data folder has its own.
   if (!app.requestSingleInstanceLock({ team })) return app.exit()
   registerSchemes()
+  // Electron's own menu has developer items, and would go on every window.
+  Menu.setApplicationMenu(null)
+  app.on('web-contents-created', (_event, contents) =>
+    contents.on('will-attach-webview', (event) => event.preventDefault()),
+  )
+  // Either can come before the window is there: macOS names the file that started the app in this way.
+  const showing = Promise.withResolvers<(team?: string) => void>()
+  app.on('second-instance', async (_event, _argv, _cwd, sent) =>
+    (await showing.promise)((sent as { team?: string }).team),
+  )
+  app.on('open-file', async (event, path) => {
+    event.preventDefault()
+    const show = await showing.promise
+    show(path)
+  })
   await app.whenReady()
 
   // This process serves the page's files, so it loads the engine only once the page is busy with its own script.
   const scriptSent = serveRenderer()
   const window = openWindow()
+  showMenuBar(window, dataDir)
   enableCompileCache(join(app.getPath('userData'), 'compiled'))
   const engine = Promise.race([scriptSent, sleep(ENGINE_DUE_MS)])
     .then(() => import('./host-engine.ts'))
     .then(({ hostEngine }) => (window.isDestroyed() ? undefined : hostEngine(window, dataDir, team)))
   const started = engine.catch(() => undefined)
-  window.webContents.ipc.on('switchboard:port', async ({ ports: [port] }) => port && (await started)?.connect(port))
-  app.on('second-instance', async (_event, _argv, _cwd, sent) => {
-    const host = await started
-    if (!host || window.isDestroyed()) return
-    host.showTeam((sent as { team?: string }).team)
-    if (window.isMinimized()) window.restore()
-    window.focus()
+  hearPage(window, 'port', async (_, { ports: [port] }) => port && (await started)?.connect(port))
+  const host = await engine
+  showing.resolve((path) => {
+    if (window.isDestroyed()) return
+    host?.showTeam(path)
+    bringForward(window)
   })
-  await engine
   // Node would write it on its way out, but Electron ends without telling Node.
   flushCompileCache()
 }

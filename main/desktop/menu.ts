@@ -1,52 +1,35 @@
-import { type BrowserWindow, Menu, type MenuItemConstructorOptions, shell } from 'electron'
+import { app, type BrowserWindow, Menu, shell } from 'electron'
+import manifest from '../../package.json' with { type: 'json' }
+import type { MenuBar } from '../../preload/desktop-bridge.ts'
+import { menuTemplate } from './menu-template.ts'
+import { hearPage, sendCommand } from './window-messages.ts'
 
 const isMac = process.platform === 'darwin'
-const separator = { type: 'separator' } as const
 
-export function buildMenu(window: BrowserWindow, host: { dataDir: string; openTeam: () => void }): Menu {
-  return Menu.buildFromTemplate([
-    ...(isMac ? [{ role: 'appMenu' } as const] : []),
-    {
-      label: '&File',
-      submenu: [
-        { label: 'Open Team…', accelerator: 'CmdOrCtrl+O', click: host.openTeam },
-        { label: 'Show Data Folder', click: () => shell.openPath(host.dataDir) },
-        separator,
-        { role: isMac ? 'close' : 'quit' },
-      ],
-    },
-    // On macOS text fields need these roles, and the menu gets only the keys that the page leaves alone.
-    isMac ? { role: 'editMenu' } : editMenu(window),
-    { role: 'viewMenu' },
-    { role: 'windowMenu' },
-  ])
-}
+/** Keeps the menu bar at the commands that the window's page last listed. */
+export function showMenuBar(window: BrowserWindow, dataDir: string): void {
+  let bar: MenuBar = {}
 
-/** Each item shows its keys without claiming them, and a click presses them: the canvas or field in focus acts. */
-function editMenu(window: BrowserWindow): MenuItemConstructorOptions {
-  const item = (label: string, keyCode: string, ...more: 'shift'[]): MenuItemConstructorOptions => {
-    const modifiers = ['control' as const, ...more]
-    return {
-      label,
-      accelerator: [...modifiers, keyCode].join('+'),
-      registerAccelerator: false,
-      click() {
-        window.webContents.sendInputEvent({ type: 'keyDown', keyCode, modifiers })
-        window.webContents.sendInputEvent({ type: 'keyUp', keyCode, modifiers })
-      },
-    }
+  function draw(): void {
+    if (window.isDestroyed()) return
+    const template = menuTemplate(bar, {
+      isMac,
+      isPackaged: app.isPackaged,
+      isElsewhere: isMac && !window.isFocused(),
+      run: (id) => sendCommand(window, id),
+      showDataFolder: () => shell.openPath(dataDir),
+    })
+    const menu = Menu.buildFromTemplate(template)
+    // On other systems, the application's menu would be put on the pages' windows too.
+    if (isMac) Menu.setApplicationMenu(menu)
+    else window.setMenu(menu)
   }
-  return {
-    label: '&Edit',
-    submenu: [
-      item('Undo', 'Z'),
-      item('Redo', 'Z', 'shift'),
-      separator,
-      item('Cut', 'X'),
-      item('Copy', 'C'),
-      item('Paste', 'V'),
-      separator,
-      item('Select All', 'A'),
-    ],
-  }
+
+  app.setAboutPanelOptions({ applicationName: app.name, applicationVersion: manifest.version })
+  hearPage<MenuBar>(window, 'menus', (sent) => {
+    bar = sent
+    draw()
+  })
+  if (isMac) window.on('focus', draw).on('blur', draw)
+  draw()
 }

@@ -2,6 +2,7 @@ import { app, type BrowserWindow, Notification } from 'electron'
 import { headlineOf, type InboxItem } from '../../agents/domain/inbox.ts'
 import type { Inbox } from '../../agents/inbox.ts'
 import { oneLine } from '../cli/terminal.ts'
+import { sendCommand } from './window-messages.ts'
 
 const GATHER_MS = 700
 /** What arrives closer together than this is one burst. */
@@ -29,7 +30,7 @@ export function announceInbox(window: BrowserWindow, inbox: Inbox): void {
     arrivedAt = Date.now()
     if (sameBurst || window.isFocused() || !Notification.isSupported()) return
     withdraw()
-    shown = new Notification(wording(first, arrived.length - 1)).on('click', () => openInbox(window))
+    shown = new Notification(wording(first, arrived.length - 1)).on('click', () => sendCommand(window, 'inbox'))
     shown.show()
   })
   app.setBadgeCount(inbox.counts().owner)
@@ -49,11 +50,4 @@ function wording(item: InboxItem, more: number): { title: string; body: string }
 function plain(text: string, length: number): string {
   const line = oneLine(text, length)
   return process.platform === 'linux' ? line.replace(/[<>&]/g, (sign) => MARKUP[sign] ?? '') : line
-}
-
-function openInbox(window: BrowserWindow): void {
-  if (window.isDestroyed()) return
-  if (window.isMinimized()) window.restore()
-  window.show()
-  window.webContents.executeJavaScript("dispatchEvent(new Event('switchboard:inbox'))").catch(console.error)
 }

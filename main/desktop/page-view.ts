@@ -1,11 +1,12 @@
 import { join } from 'node:path'
-import { BrowserWindow, type IpcMainEvent, type Rectangle, type Session } from 'electron'
+import { app, BrowserWindow, type IpcMainEvent, type Rectangle, type Session } from 'electron'
 import { Refusal } from '../../agents/domain/refusal.ts'
 import { PAGE_LIMITS, type PageLink, type ToPage } from '../../agents/pages/page-link.ts'
 import icon from '../../resources/icon.png?asset'
 import { PAGE_SCHEME } from './app-protocol.ts'
 import { DocumentLink } from './document-link.ts'
 import { confinePage } from './page-confinement.ts'
+import { offerTextMenu } from './text-menu.ts'
 
 const LOAD_TIMEOUT_MS = 30_000
 /** Chromium's code for a load that another has replaced. */
@@ -39,6 +40,7 @@ export class PageView {
         preload: join(import.meta.dirname, '..', 'preload', 'page.cjs'),
         sandbox: true,
         contextIsolation: true,
+        devTools: !app.isPackaged,
         disableDialogs: true,
         spellcheck: false,
         focusOnNavigation: false,
@@ -46,7 +48,7 @@ export class PageView {
         backgroundThrottling: false,
       },
     })
-    this.window.removeMenu()
+    offerTextMenu(this.window)
     // The title says whose window this is and where it has gone, so the page may not choose it.
     this.window.on('page-title-updated', (event) => event.preventDefault())
     this.window.on('closed', () => this.#end('The page was closed.'))

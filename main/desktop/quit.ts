@@ -3,6 +3,7 @@ import type { Workbench } from '../../agents/workbench.ts'
 import type { Serving } from '../server/serving.ts'
 import { confirmQuit } from './dialogs.ts'
 import { REPORTED_FAILURE } from './runtime.ts'
+import { hearPage } from './window-messages.ts'
 
 /** Closing the window ends the program, on macOS too: nothing spends money with no window to show it. */
 export function quitWithWindow(window: BrowserWindow, workbench: Workbench, serving: Serving): void {
@@ -21,6 +22,15 @@ export function quitWithWindow(window: BrowserWindow, workbench: Workbench, serv
   window.on('close', askFirst)
   // Quitting closes the pages' windows too, which would fail their tasks before the user has answered.
   app.on('before-quit', askFirst)
+
+  hearPage(window, 'restart', () => {
+    // An AppImage runs from a folder that goes when it ends, so it is the image that is started again.
+    app.relaunch({
+      execPath: (app.isPackaged && process.env.APPIMAGE) || process.execPath,
+      args: process.argv.slice(1),
+    })
+    app.quit()
+  })
 
   // Whoever sends a signal is not at the window to answer a question.
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {

@@ -2,13 +2,8 @@ import { Handle, type NodeProps, Position } from '@xyflow/react'
 import { ArrowRight, CircleAlert, ShieldCheck, TriangleAlert } from 'lucide-react'
 import { memo, type ReactNode } from 'react'
 import { useShallow } from 'zustand/react/shallow'
-import { type AgentDoc, agentName, entryOf, modelOf } from '../../agents/domain/team.ts'
-import { shortAddress } from '../pages/page-agent.ts'
-import { useKnownDialect } from '../remote/directory-store.ts'
-import { dialectName, dialectOf } from '../remote/remote-agent.ts'
-import { useReplaying } from '../replay/replay-store.ts'
+import { agentName, entryOf } from '../../agents/domain/team.ts'
 import { useLiveRun } from '../run/run-store.ts'
-import { useSettings } from '../settings/settings-store.ts'
 import { agentOf } from '../team/agent-edits.ts'
 import { VIAS } from '../team/edge-edits.ts'
 import { NODE_SIZE } from '../team/layout.ts'
@@ -19,6 +14,7 @@ import { StateLabel } from '../ui/state.tsx'
 import styles from './agent-node.module.css'
 import { useToolDrag } from './drops.ts'
 import handles from './handles.module.css'
+import { KindLine } from './kind-line.tsx'
 import { Money } from './node-money.tsx'
 import { nodeMood, nodeStatus } from './node-status.ts'
 import { NodeTint } from './tint.tsx'
@@ -112,71 +108,37 @@ function Frame({ id, drop, inSight, children }: { id: string; drop?: string; inS
   )
 }
 
-function KindLine({ agent }: { agent: AgentDoc }) {
-  if (agent.url) return <RemoteLine agent={agent} url={agent.url} />
-  if (!agent.page) return <ModelLine agent={agent} />
-  return (
-    <div className={styles.model} title={agent.page}>
-      web page · {shortAddress(agent.page)}
-    </div>
-  )
-}
-
-function ModelLine({ agent }: { agent: AgentDoc }) {
-  const replaying = useReplaying()
-  const defaultId = useSettings(({ settings }) => settings?.defaultModel?.id)
-  const model = useShownDoc((doc) => {
-    const found = modelOf(doc ?? {}, agent)
-    if (found === 'default') return replaying ? 'Default model' : (defaultId ?? 'No model set')
-    return found === 'none' ? 'No model' : (found?.id ?? agent.model)
-  })
-  const counts = Object.entries({ tool: agent.tools?.length, skill: agent.skills?.length })
-    .map(([noun, count]) => (count ? ` · ${count} ${noun}${count === 1 ? '' : 's'}` : ''))
-    .join('')
-  return (
-    <div className={`${styles.model} ${styles.local}`} title={model + counts}>
-      <span>{model}</span>
-      <span className={styles.counts}>{counts}</span>
-    </div>
-  )
-}
-
-function RemoteLine({ agent, url }: { agent: AgentDoc; url: string }) {
-  const known = useKnownDialect(url)
-  const dialect = dialectOf(agent) ?? known
-  return (
-    <div className={styles.model} title={url}>
-      remote · {dialect ? dialectName(dialect) : URL.parse(url)?.host}
-    </div>
+function useProblems(id: string) {
+  return useTeam(
+    useShallow((state) => {
+      const problems = state.past ? [] : problemsOf(state, id)
+      const gravest = problems.find(({ severity }) => severity === 'error') ?? problems[0]
+      const text = problems.map(({ message, fix }) => `${message} ${fix}`).join('\n')
+      return { text, gravest: gravest?.message, severity: gravest?.severity }
+    }),
   )
 }
 
 function ProblemMark({ id }: { id: string }) {
-  const { text, isError } = useTeam(
-    useShallow((state) => {
-      const problems = state.past ? [] : problemsOf(state, id)
-      return {
-        text: problems.map(({ message, fix }) => `${message} ${fix}`).join('\n'),
-        isError: problems.some(({ severity }) => severity === 'error'),
-      }
-    }),
-  )
+  const { text, severity } = useProblems(id)
   if (!text) return null
   return (
-    <span
-      className={styles.mark}
-      data-severity={isError ? 'error' : 'warning'}
-      role="img"
-      aria-label={text}
-      title={text}
-    >
-      {isError ? <CircleAlert size={15} /> : <TriangleAlert size={15} />}
+    <span className={styles.mark} data-severity={severity} role="img" aria-label={text} title={text}>
+      {severity === 'error' ? <CircleAlert size={15} /> : <TriangleAlert size={15} />}
     </span>
   )
 }
 
 function Activity({ id, description }: { id: string; description?: string }) {
   const { state, label, words, streaming, needsUser } = useLiveRun(useShallow(({ run }) => nodeStatus(run, id)))
+  const { text, gravest, severity } = useProblems(id)
+  if (gravest && state === 'idle') {
+    return (
+      <p className={styles.problem} data-severity={severity} title={text}>
+        {gravest}
+      </p>
+    )
+  }
   return (
     <div className={styles.activity} data-activity={needsUser ? 'needs-user' : state}>
       <StateLabel state={state}>{label}</StateLabel>

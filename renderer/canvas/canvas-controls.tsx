@@ -1,10 +1,13 @@
 import { MiniMap, type Node, Panel, useReactFlow, useViewportStore } from '@xyflow/react'
 import { Map as MapIcon, Minus, Plus } from 'lucide-react'
 import { memo, useState } from 'react'
+import { runCommand } from '../commands/command.ts'
+import { TIDY } from '../commands/edit-commands.ts'
 import { isEditable, useTeam } from '../team/team-store.ts'
 import { agentColor } from '../ui/agent-color.ts'
 import { Button, IconButton } from '../ui/button.tsx'
 import styles from './canvas.module.css'
+import { canvasView } from './canvas-view.ts'
 import { TintLegend } from './tint.tsx'
 
 /** A team of up to this many fits the canvas, and a minimap would only cover it. */
@@ -16,11 +19,9 @@ interface ControlsProps {
   agents: number
   /** The user has chosen a zoom of their own. */
   onZoom: () => void
-  onFit: () => void
-  onTidy: () => void
 }
 
-export const CanvasControls = memo(function CanvasControls({ agents, onZoom, onFit, onTidy }: ControlsProps) {
+export const CanvasControls = memo(function CanvasControls({ agents, onZoom }: ControlsProps) {
   const flow = useReactFlow()
   const percent = useViewportStore(({ transform }) => Math.round(transform[2] * 100))
   const editable = useTeam(isEditable)
@@ -40,7 +41,7 @@ export const CanvasControls = memo(function CanvasControls({ agents, onZoom, onF
           {percent}%
         </Button>
         <IconButton size="small" icon={Plus} label="Zoom in" onClick={() => flow.zoomIn().then(onZoom)} />
-        <Button size="small" variant="ghost" title="Bring every agent into view" onClick={onFit}>
+        <Button size="small" variant="ghost" title="Bring every agent into view" onClick={() => canvasView()?.fit()}>
           Fit
         </Button>
         <Button
@@ -48,7 +49,7 @@ export const CanvasControls = memo(function CanvasControls({ agents, onZoom, onF
           variant="ghost"
           title="Lay the team out along its edges"
           disabled={!editable}
-          onClick={onTidy}
+          onClick={() => runCommand(TIDY)}
         >
           Tidy
         </Button>

@@ -1,46 +1,18 @@
-import {
-  ArrowLeftRight,
-  BookmarkPlus,
-  BoxSelect,
-  ClipboardPaste,
-  Columns3,
-  Copy,
-  CopyPlus,
-  LogIn,
-  Pause,
-  Pencil,
-  Play,
-  Scissors,
-  Trash2,
-  Workflow,
-  X,
-} from 'lucide-react'
+import { ArrowLeftRight, ClipboardPaste, Columns3, Pause, Play } from 'lucide-react'
+import { keysHint } from '../commands/command.ts'
+import { CommandItem } from '../commands/command-item.tsx'
+import * as edit from '../commands/edit-commands.ts'
+import { LEAVE_REPLAY, TRY_ALONE } from '../commands/run-commands.ts'
 import { comparedEdges, openComparison, type Subject } from '../compare/compare-store.ts'
 import { ForkItem } from '../fork/fork-buttons.tsx'
-import { saveAgent } from '../palette/saved-agents.ts'
 import { TEMPLATES } from '../palette/templates.ts'
-import { leaveReplay } from '../replay/replay-store.ts'
-import { tryAlone } from '../run/composer-store.ts'
 import { type EdgeRef, useSelection } from '../shell/selection.ts'
 import type { Point } from '../team/agent-edits.ts'
-import {
-  canPaste,
-  copySelection,
-  cutSelection,
-  deleteSelection,
-  duplicateSelection,
-  inspectAgent,
-  makeEntry,
-  paste,
-  selectAll,
-  setPause,
-  switchEdgeKind,
-} from '../team/commands.ts'
+import { canPaste, paste } from '../team/clipboard.ts'
+import { setPause, switchEdgeKind } from '../team/commands.ts'
 import { pausesOn } from '../team/edge-edits.ts'
 import { useTeam } from '../team/team-store.ts'
 import { MenuItem, MenuSeparator } from '../ui/menu.tsx'
-import { showError } from '../ui/toast.tsx'
-import { MOD } from './use-shortcuts.ts'
 
 function CompareItem({ subject }: { subject: Subject }) {
   const possible = useTeam(({ doc }) => comparedEdges(doc, subject).length > 0)
@@ -68,22 +40,16 @@ export function ReplayMenu() {
   return (
     <>
       {id !== undefined && <ForkItem agentId={id} />}
-      <MenuItem icon={X} onClick={leaveReplay}>
-        Leave replay
-      </MenuItem>
+      <CommandItem command={LEAVE_REPLAY} />
     </>
   )
 }
 
 /** The context menu's items, for whatever is selected. `place` is where it was opened. */
-export function CanvasMenu({ place, onTidy }: { place?: Point; onTidy: () => void }) {
+export function CanvasMenu({ place }: { place?: Point }) {
   const { agentIds, edge } = useSelection()
   const [id] = agentIds
-  const remove = (
-    <MenuItem icon={Trash2} hint="Del" onClick={deleteSelection}>
-      Delete
-    </MenuItem>
-  )
+  const remove = <CommandItem command={edit.DELETE} />
   if (edge) {
     return (
       <>
@@ -101,32 +67,22 @@ export function CanvasMenu({ place, onTidy }: { place?: Point; onTidy: () => voi
       <>
         {agentIds.length === 1 && (
           <>
-            <MenuItem icon={Pencil} onClick={() => inspectAgent(id)}>
-              Edit
-            </MenuItem>
-            <MenuItem icon={LogIn} onClick={() => makeEntry(id)}>
-              Make entry
-            </MenuItem>
-            <MenuItem icon={Play} onClick={() => tryAlone(id)}>
-              Try this agent alone
-            </MenuItem>
+            <CommandItem command={edit.INSPECT} />
+            <CommandItem command={edit.RENAME} />
+            <CommandItem command={edit.CONNECT} />
+            <CommandItem command={edit.THEN} />
+            <CommandItem command={edit.MAKE_ENTRY} />
+            <MenuSeparator />
+            <CommandItem command={TRY_ALONE} />
             <ForkItem agentId={id} />
             <CompareItem subject={{ from: id }} />
-            <MenuItem icon={BookmarkPlus} onClick={() => saveAgent(id).catch(showError)}>
-              Save to palette
-            </MenuItem>
+            <CommandItem command={edit.SAVE_AGENT} />
             <MenuSeparator />
           </>
         )}
-        <MenuItem icon={Scissors} hint={`${MOD}X`} onClick={cutSelection}>
-          Cut
-        </MenuItem>
-        <MenuItem icon={Copy} hint={`${MOD}C`} onClick={copySelection}>
-          Copy
-        </MenuItem>
-        <MenuItem icon={CopyPlus} hint={`${MOD}D`} onClick={duplicateSelection}>
-          Duplicate
-        </MenuItem>
+        <CommandItem command={edit.CUT} />
+        <CommandItem command={edit.COPY} />
+        <CommandItem command={edit.DUPLICATE} />
         <MenuSeparator />
         {remove}
       </>
@@ -140,15 +96,11 @@ export function CanvasMenu({ place, onTidy }: { place?: Point; onTidy: () => voi
         </MenuItem>
       ))}
       <MenuSeparator />
-      <MenuItem icon={ClipboardPaste} hint={`${MOD}V`} disabled={!canPaste()} onClick={() => paste(place)}>
+      <MenuItem icon={ClipboardPaste} hint={keysHint(edit.PASTE)} disabled={!canPaste()} onClick={() => paste(place)}>
         Paste
       </MenuItem>
-      <MenuItem icon={BoxSelect} hint={`${MOD}A`} onClick={selectAll}>
-        Select all
-      </MenuItem>
-      <MenuItem icon={Workflow} onClick={onTidy}>
-        Tidy
-      </MenuItem>
+      <CommandItem command={edit.SELECT_ALL} />
+      <CommandItem command={edit.TIDY} />
     </>
   )
 }

@@ -1,6 +1,3 @@
-import { useReplaying } from '../replay/replay-store.ts'
-import { CallerEdge, showCallEnvelopes } from './caller-edge.tsx'
-import { CallerNode } from './caller-node.tsx'
 import '@xyflow/react/dist/base.css'
 import {
   Background,
@@ -16,6 +13,7 @@ import {
 import { FileWarning, MousePointerClick } from 'lucide-react'
 import { type MouseEvent, useCallback, useRef, useState } from 'react'
 import type { TeamDoc } from '../../agents/domain/team.ts'
+import { useReplaying } from '../replay/replay-store.ts'
 import {
   clearSelection,
   type EdgeRef,
@@ -25,21 +23,24 @@ import {
   useSelection,
 } from '../shell/selection.ts'
 import type { Point } from '../team/agent-edits.ts'
-import { connect, inspectAgent, tidy } from '../team/commands.ts'
+import { connect } from '../team/commands.ts'
 import { NODE_SIZE } from '../team/layout.ts'
 import { isEditable, shownDoc, useTeam } from '../team/team-store.ts'
 import { EmptyState } from '../ui/empty-state.tsx'
 import { ContextMenu } from '../ui/menu.tsx'
 import { AgentNode } from './agent-node.tsx'
+import { CallerEdge, showCallEnvelopes } from './caller-edge.tsx'
+import { CallerNode } from './caller-node.tsx'
 import styles from './canvas.module.css'
 import { CanvasControls } from './canvas-controls.tsx'
 import { CanvasMenu, ReplayMenu } from './canvas-menu.tsx'
 import { agentAt, dropHandlers } from './drops.ts'
 import { EnvelopeDots } from './envelope-dots.tsx'
+import { KeyHints } from './key-hints.tsx'
 import { type FlowEdge, TeamEdge } from './team-edge.tsx'
 import { FIT, MIN_ZOOM, useFraming } from './use-framing.ts'
 import { useGraph } from './use-graph.ts'
-import { useShortcuts } from './use-shortcuts.ts'
+import { useKeyboardFocus } from './use-keyboard-focus.ts'
 import { useIsFar } from './use-sight.ts'
 
 const NODE_TYPES = { agent: AgentNode, caller: CallerNode }
@@ -85,20 +86,16 @@ function Flow({ doc }: { doc: TeamDoc }) {
   const editable = useTeam(isEditable)
   const replaying = useReplaying()
   const graph = useGraph(doc)
-  const { fit, release } = useFraming(graph.nodes)
   const agents = Object.keys(doc.agents ?? {}).length
   const isFar = useIsFar()
   const frame = useRef<HTMLElement>(null)
+  const release = useFraming(graph.nodes, frame)
+  const keyboard = useKeyboardFocus(frame, doc)
   const [menuPlace, setMenuPlace] = useState<Point>()
   const [drawing, setDrawing] = useState<EdgeRef['via']>()
   // On an empty canvas, React Flow would save its fit for the first agent, and pull it from where it was dropped.
   const [fitsAtFirst] = useState(graph.nodes.length > 0)
-  useShortcuts(frame)
 
-  const tidyAndFit = useCallback(() => {
-    tidy()
-    fit()
-  }, [fit])
   const onConnectStart = useCallback<OnConnectStart>((_, { handleId }) => setDrawing(viaOf(handleId)), [])
   // The whole of a node takes the edge, not just a handle.
   const onConnectEnd = useCallback<OnConnectEnd>((event, { fromHandle }) => {
@@ -118,17 +115,14 @@ function Flow({ doc }: { doc: TeamDoc }) {
       ref={frame}
       className={styles.canvas}
       aria-label="Canvas"
-      tabIndex={-1}
+      tabIndex={agents === 0 ? 0 : -1}
+      data-canvas
       data-drawing={drawing}
       data-far={isFar}
       data-crowded={graph.edges.length > FEW_EDGES}
       data-stale={!editable && !replaying}
-      onPointerDownCapture={() => frame.current?.contains(document.activeElement) || frame.current?.focus()}
       onContextMenuCapture={(event) => setMenuPlace(placeAt(event))}
-      onKeyDown={({ key, target }) => {
-        const id = key === 'Enter' && agentAt(target)
-        if (id) inspectAgent(id)
-      }}
+      {...keyboard}
       {...dropHandlers(placeAt)}
     >
       <ReactFlow
@@ -145,6 +139,7 @@ function Flow({ doc }: { doc: TeamDoc }) {
         connectOnClick={false}
         zoomOnDoubleClick={false}
         deleteKeyCode={null}
+        disableKeyboardA11y
         multiSelectionKeyCode={MULTI_SELECT_KEYS}
         selectionMode={SelectionMode.Partial}
         proOptions={PRO_OPTIONS}
@@ -160,13 +155,14 @@ function Flow({ doc }: { doc: TeamDoc }) {
       >
         <Background gap={22} size={1.5} />
         <EnvelopeDots />
-        {graph.nodes.length > 0 && <CanvasControls agents={agents} onZoom={release} onFit={fit} onTidy={tidyAndFit} />}
+        {graph.nodes.length > 0 && <CanvasControls agents={agents} onZoom={release} />}
         {agents > 1 && graph.edges.length === 0 && editable && (
           <Panel position="top-center" className={styles.tip}>
             Drag from a circle on an agent’s right side to another agent to link them.
           </Panel>
         )}
       </ReactFlow>
+      {editable && <KeyHints />}
       {graph.nodes.length === 0 && (
         <div className={styles.empty}>
           <EmptyState icon={MousePointerClick} title="Drag an agent here from the palette">
@@ -178,7 +174,7 @@ function Flow({ doc }: { doc: TeamDoc }) {
   )
   return (
     <ContextMenu area={area} disabled={!editable && !replaying}>
-      {replaying ? <ReplayMenu /> : <CanvasMenu place={menuPlace} onTidy={tidyAndFit} />}
+      {replaying ? <ReplayMenu /> : <CanvasMenu place={menuPlace} />}
     </ContextMenu>
   )
 }

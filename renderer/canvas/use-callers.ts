@@ -9,8 +9,8 @@ import { useRun } from '../run/run-store.ts'
 import { useCalls } from '../serving/calls-store.ts'
 import { isOutside } from '../serving/owner-waits.ts'
 import { agentOf } from '../team/agent-edits.ts'
-import { shownPlaces } from '../team/commands.ts'
 import { NODE_SIZE } from '../team/layout.ts'
+import { shownPlaces } from '../team/shown-places.ts'
 import type { FlowEdge } from './team-edge.tsx'
 
 const SIZE = { width: 148, height: 50 }

@@ -1,18 +1,26 @@
 import { getViewportForBounds, type Node, useReactFlow, useReactFlowStoreApi, useViewportStore } from '@xyflow/react'
-import { useCallback, useEffect, useRef } from 'react'
-import { shownPlaces } from '../team/commands.ts'
+import { type RefObject, useCallback, useEffect, useRef } from 'react'
 import { NODE_SIZE } from '../team/layout.ts'
+import { shownPlaces } from '../team/shown-places.ts'
 import { shownDoc, useTeam } from '../team/team-store.ts'
+import { offerView } from './canvas-view.ts'
 
 export const MIN_ZOOM = 0.05
 /** Leaves the strip of controls at the foot free. */
 export const FIT = { maxZoom: 1, padding: { x: '28px', top: '24px', bottom: '54px' } } as const
 
+const REVEAL_MARGIN_PX = 12
+
+/** How far to pan so that a stretch lies within the room. */
+function shiftInto(start: number, end: number, roomStart: number, roomEnd: number): number {
+  return Math.max(0, roomStart + REVEAL_MARGIN_PX - start) + Math.min(0, roomEnd - REVEAL_MARGIN_PX - end)
+}
+
 /**
- * `fit` frames the whole team, and is called when an agent is added out of sight. The team is also kept in view as the
- * canvas is resized and callers come, until `release` says that the user has chosen a view.
+ * Frames the whole team when an agent is added out of sight. The team is also kept in view as the canvas is resized and
+ * callers come, until the function that this gives is called to say that the user has chosen a view.
  */
-export function useFraming(nodes: Node[]): { fit: () => void; release: () => void } {
+export function useFraming(nodes: Node[], frame: RefObject<HTMLElement | null>): () => void {
   const flow = useReactFlow()
   const { viewportStore } = useReactFlowStoreApi()
   const size = useViewportStore(({ width, height }) => `${width}x${height}`)
@@ -57,5 +65,20 @@ export function useFraming(nodes: Node[]): { fit: () => void; release: () => voi
   const release = useCallback(() => {
     released.current = true
   }, [])
-  return { fit, release }
+
+  useEffect(() => {
+    function reveal(element: Element): void {
+      if (!frame.current) return
+      const [box, room] = [element.getBoundingClientRect(), frame.current.getBoundingClientRect()]
+      const dx = shiftInto(box.left, box.right, room.left, room.right)
+      const dy = shiftInto(box.top, box.bottom, room.top, room.bottom)
+      if (dx === 0 && dy === 0) return
+      const { x, y, zoom } = flow.getViewport()
+      release()
+      void flow.setViewport({ x: x + dx, y: y + dy, zoom })
+    }
+    return offerView({ fit, reveal, zoomBy: (factor) => flow.zoomTo(flow.getZoom() * factor).then(release) })
+  }, [fit, release, flow, frame])
+
+  return release
 }

@@ -1,17 +1,21 @@
 import type { Node, OnEdgesChange, OnNodesChange } from '@xyflow/react'
 import { useCallback, useMemo, useRef, useState } from 'react'
-import { agentName, type TeamDoc } from '../../agents/domain/team.ts'
+import { agentName, entryOf, type TeamDoc } from '../../agents/domain/team.ts'
 import { selectAgents, selectEdge, useSelection } from '../shell/selection.ts'
-import { agentOf, moveAgents, type Point } from '../team/agent-edits.ts'
-import { shownPlaces } from '../team/commands.ts'
-import { edgesOf, keyOf } from '../team/edge-edits.ts'
+import { moveAgents, type Point } from '../team/agent-edits.ts'
+import { describeEdge, edgesOf, keyOf } from '../team/edge-edits.ts'
 import { isSameValue } from '../team/fields.ts'
 import { NODE_SIZE } from '../team/layout.ts'
+import { shownPlaces } from '../team/shown-places.ts'
 import { editTeam } from '../team/team-store.ts'
+import { KEY_HINTS_ID } from './key-hints.tsx'
 import type { FlowEdge } from './team-edge.tsx'
 import { useCallerGraph } from './use-callers.ts'
 
 const NO_DATA = {}
+/** The team is one stop for Tab, however large it is. The arrow keys lead on from there. */
+const TAB_STOP = { tabIndex: 0, 'aria-describedby': KEY_HINTS_ID }
+const NO_TAB_STOP = { ...TAB_STOP, tabIndex: -1 }
 const NO_DRAG = new Map<string, Point>()
 
 /** React Flow's arrays, derived from the team, its callers and the selection. They hold shape only, and no traffic. */
@@ -20,26 +24,26 @@ export function useGraph(doc: TeamDoc) {
   const selectedKey = useSelection(({ edge }) => edge && keyOf(edge))
   // A drag reaches the team only when it ends, which makes it one save and one undo step.
   const [dragged, setDragged] = useState(NO_DRAG)
-  const isDragging = useRef(false)
 
   const freshNodes = useMemo(() => {
     const selected = new Set(agentIds)
     const places = shownPlaces(doc)
+    const tabStop = [agentIds.at(-1), entryOf(doc), ...places.keys()].find((id) => id !== undefined && places.has(id))
     return Object.entries(doc.agents ?? {}).map(([id, agent]): Node => {
       const [x, y] = places.get(id) ?? [0, 0]
       const shape = { ...NODE_SIZE, measured: NODE_SIZE, position: { x, y } }
-      return { id, type: 'agent', data: NO_DATA, ...shape, selected: selected.has(id), ariaLabel: agentName(id, agent) }
+      const access = { ariaLabel: agentName(id, agent), domAttributes: id === tabStop ? TAB_STOP : NO_TAB_STOP }
+      return { id, type: 'agent', data: NO_DATA, ...shape, ...access, selected: selected.has(id) }
     })
   }, [doc, agentIds])
 
   const freshEdges = useMemo(() => {
-    const name = (id: string) => agentName(id, agentOf(doc, id))
     return edgesOf(doc).map((edge): FlowEdge => {
       const { via, from, to } = edge
       const id = keyOf(edge)
       const ends = { source: from, target: to, sourceHandle: via, targetHandle: via }
-      const ariaLabel = `${name(from)} ${via === 'then' ? 'then' : 'delegates to'} ${name(to)}`
-      return { id, type: 'team', data: { edge }, ...ends, selected: id === selectedKey, ariaLabel }
+      const access = { ariaLabel: describeEdge(doc, edge), domAttributes: NO_TAB_STOP }
+      return { id, type: 'team', data: { edge }, ...ends, ...access, selected: id === selectedKey }
     })
   }, [doc, selectedKey])
 
@@ -68,8 +72,7 @@ export function useGraph(doc: TeamDoc) {
     )
     const dragging = moves.some((move) => move.dragging)
     setDragged(dragging ? places : NO_DRAG)
-    if (!dragging) editTeam((team) => moveAgents(team, places), isDragging.current ? undefined : 'arrow keys')
-    isDragging.current = dragging
+    if (!dragging) editTeam((team) => moveAgents(team, places))
   }, [])
 
   const onEdgesChange = useCallback<OnEdgesChange<FlowEdge>>(

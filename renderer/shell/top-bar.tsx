@@ -1,10 +1,14 @@
-import { Check, ChevronDown, Database, FolderOpen, History, ListX, Plus, Redo2, Settings2, Undo2 } from 'lucide-react'
+import { Check, ChevronDown, ListX, Redo2, Search, Settings2, Undo2 } from 'lucide-react'
 import { useStore } from 'zustand'
+import { keysHint, runCommand } from '../commands/command.ts'
+import { CommandItem } from '../commands/command-item.tsx'
+import { DATA_FOLDER, FORGET_TEAM, NEW_TEAM, OPEN_TEAM, VERSIONS } from '../commands/file-commands.ts'
+import { PALETTE } from '../commands/view-commands.ts'
 import { InboxButton } from '../inbox/inbox-button.tsx'
 import { RunMeter } from '../run/run-meter.tsx'
 import { ServingSwitch } from '../serving/serving-switch.tsx'
 import { ModelsButton } from '../settings/settings-dialogs.tsx'
-import { chooseTeamFile, forgetTeam, openTeam, showDialog, useSession } from '../team/team-session.ts'
+import { openTeam, shortPath, showDialog, useSession } from '../team/team-session.ts'
 import { isEditable, isUnsaved, travel, useTeam } from '../team/team-store.ts'
 import { TracesButton } from '../traces/traces-button.tsx'
 import { Button, IconButton } from '../ui/button.tsx'
@@ -30,6 +34,12 @@ export function TopBar() {
         />
         <IconButton icon={Undo2} label="Undo" disabled={!editable || !canUndo} onClick={() => travel('undo')} />
         <IconButton icon={Redo2} label="Redo" disabled={!editable || !canRedo} onClick={() => travel('redo')} />
+        <IconButton
+          icon={Search}
+          label="Find anything"
+          title={`Find a command, an agent or a team (${keysHint(PALETTE)})`}
+          onClick={() => runCommand(PALETTE)}
+        />
       </div>
       <SaveStatus />
       <ServingSwitch />
@@ -59,35 +69,23 @@ function TeamSwitcher() {
           key={team.path}
           icon={team.path === path ? Check : undefined}
           title={team.path}
-          hint={
-            teams.some((other) => other !== team && other.name === team.name)
-              ? team.path.split(/[\\/]/).slice(-2).join('/')
-              : undefined
-          }
+          hint={teams.some((other) => other !== team && other.name === team.name) ? shortPath(team.path) : undefined}
           onClick={() => team.path === path || openTeam(team.path).catch(showError)}
         >
           {team.path === path ? name : team.name}
         </MenuItem>
       ))}
       {teams.length > 0 && <MenuSeparator />}
-      <MenuItem icon={Plus} onClick={() => showDialog('new')}>
-        New team…
-      </MenuItem>
-      <MenuItem icon={FolderOpen} onClick={() => chooseTeamFile().catch(showError)}>
-        Open a team file…
-      </MenuItem>
+      <CommandItem command={NEW_TEAM} />
+      <CommandItem command={OPEN_TEAM} />
       {path && (
-        <MenuItem icon={ListX} hint="Keeps the file" onClick={() => forgetTeam(path).catch(showError)}>
+        <MenuItem icon={ListX} hint="Keeps the file" onClick={() => runCommand(FORGET_TEAM)}>
           Remove from this list
         </MenuItem>
       )}
       <MenuSeparator />
-      <MenuItem icon={History} onClick={() => showDialog('history')}>
-        Version history…
-      </MenuItem>
-      <MenuItem icon={Database} onClick={() => showDialog('data')}>
-        Data folder…
-      </MenuItem>
+      <CommandItem command={VERSIONS} />
+      <CommandItem command={DATA_FOLDER} />
     </Menu>
   )
 }

@@ -1,26 +1,19 @@
 import { FolderOpen, Maximize2, Minimize2, Plus, Users } from 'lucide-react'
-import { type ReactNode, useDeferredValue, useRef, useState } from 'react'
-import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels'
+import { type ReactNode, useRef } from 'react'
+import { Group, Panel, Separator, useDefaultLayout, usePanelRef } from 'react-resizable-panels'
 import { Canvas } from '../canvas/canvas.tsx'
-import { Inspector } from '../inspector/inspector.tsx'
-import { LedgerPanel } from '../ledger/ledger-panel.tsx'
 import { Palette } from '../palette/palette.tsx'
 import { ReplayBar } from '../replay/replay-bar.tsx'
-import { ReplayCosts } from '../replay/replay-costs.tsx'
-import { useReplay, useReplaying } from '../replay/replay-store.ts'
-import { HistoryPanel } from '../run/history-panel.tsx'
-import { RunPanel } from '../run/run-panel.tsx'
+import { useReplay } from '../replay/replay-store.ts'
 import { chooseTeamFile, showDialog, useSession } from '../team/team-session.ts'
 import { useTeam } from '../team/team-store.ts'
-import { TimelinePanel } from '../timeline/timeline-panel.tsx'
 import { Button, IconButton } from '../ui/button.tsx'
 import { EmptyState } from '../ui/empty-state.tsx'
-import { Tabs } from '../ui/tabs.tsx'
 import { showError } from '../ui/toast.tsx'
-import { WirePanel } from '../wire/wire-panel.tsx'
 import { Boundary } from './boundary.tsx'
 import { Notices } from './notices.tsx'
-import { showBottomTab, showRightTab, useSelection } from './selection.ts'
+import { BottomTabs, RightTabs } from './panel-tabs.tsx'
+import { toggleMaximized, useMaximized } from './panels.ts'
 import styles from './shell.module.css'
 
 const KEEP_SIZE = { groupResizeBehavior: 'preserve-pixel-size' } as const
@@ -28,7 +21,8 @@ const KEEP_SIZE = { groupResizeBehavior: 'preserve-pixel-size' } as const
 export function Workspace() {
   const path = useTeam((state) => state.file?.path)
   const replayed = useReplay(({ recording }) => recording?.whole.runId)
-  const [maximized, setMaximized] = useState(false)
+  const maximized = useMaximized()
+  const bottom = usePanelRef()
   const main = useRef<HTMLElement>(null)
   if (path === undefined && !replayed) return <NoTeam />
   return (
@@ -57,15 +51,23 @@ export function Workspace() {
               <ReplayBar />
             </Panel>
             <Separator className={styles.separator} aria-label="Resize the ledger and wire" disabled={maximized} />
-            <Panel id="bottom" defaultSize="33%" minSize={130} collapsedSize={38} collapsible {...KEEP_SIZE}>
+            <Panel
+              id="bottom"
+              panelRef={bottom}
+              defaultSize="33%"
+              minSize={130}
+              collapsedSize={38}
+              collapsible
+              {...KEEP_SIZE}
+            >
               <div className={styles.bottom} data-maximized={maximized || undefined}>
-                <BottomTabs />
+                <BottomTabs onUse={() => bottom.current?.expand()} />
                 <IconButton
                   size="small"
                   className={styles.maximize}
                   icon={maximized ? Minimize2 : Maximize2}
                   label={maximized ? 'Show the canvas again' : 'Maximise this panel'}
-                  onClick={() => setMaximized(!maximized)}
+                  onClick={toggleMaximized}
                 />
               </div>
             </Panel>
@@ -90,39 +92,6 @@ export function Workspace() {
 function Split({ id, ...rest }: { id: string; orientation: 'horizontal' | 'vertical'; children: ReactNode }) {
   const { defaultLayout, onLayoutChanged } = useDefaultLayout({ id, onlySaveAfterUserInteractions: true })
   return <Group id={id} defaultLayout={defaultLayout} onLayoutChanged={onLayoutChanged} {...rest} />
-}
-
-const guarded = (panel: ReactNode) => <Boundary>{panel}</Boundary>
-
-const RIGHT_TABS = [
-  { value: 'run' as const, label: 'Run', content: guarded(<RunPanel />), keepMounted: true },
-  { value: 'agent' as const, label: 'Agent', content: guarded(<Inspector />) },
-  { value: 'history' as const, label: 'History', content: guarded(<HistoryPanel />) },
-]
-
-const BOTTOM_TABS = [
-  { value: 'ledger' as const, label: 'Ledger', content: guarded(<Costs />) },
-  { value: 'wire' as const, label: 'Wire', content: guarded(<WirePanel />) },
-  { value: 'timeline' as const, label: 'Timeline', content: guarded(<TimelinePanel />) },
-]
-
-function Costs() {
-  return useReplaying() ? <ReplayCosts /> : <LedgerPanel />
-}
-
-/** False at first, so that the canvas does not wait for the panels. */
-function useIsDue(): boolean {
-  return useDeferredValue(true, false)
-}
-
-function RightTabs() {
-  const tab = useSelection((state) => state.rightTab)
-  return useIsDue() && <Tabs label="Side panel" value={tab} onChange={showRightTab} tabs={RIGHT_TABS} />
-}
-
-function BottomTabs() {
-  const tab = useSelection((state) => state.bottomTab)
-  return useIsDue() && <Tabs label="Records" value={tab} onChange={showBottomTab} tabs={BOTTOM_TABS} />
 }
 
 function NoTeam() {

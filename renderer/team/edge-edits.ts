@@ -12,6 +12,11 @@ export function keyOf({ via, from, to }: EdgeRef): string {
   return edgeKey(via, from, to)
 }
 
+export function describeEdge(doc: TeamDoc, { via, from, to }: EdgeRef): string {
+  const name = (id: string) => agentName(id, agentOf(doc, id))
+  return `${name(from)} ${via === 'then' ? 'then' : 'delegates to'} ${name(to)}`
+}
+
 export function listOf(doc: TeamDoc | null, { via, from }: Omit<EdgeRef, 'to'>): (string | EdgeDoc)[] {
   return agentOf(doc, from)?.[EDGE_LISTS[via]] ?? []
 }

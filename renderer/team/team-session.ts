@@ -4,11 +4,11 @@ import type { TeamFile, TeamListing } from '../../agents/domain/team-file.ts'
 import type { AppInfo } from '../../main/rpc/contract.ts'
 import { api } from '../api.ts'
 import { keepListening } from '../run/keep-listening.ts'
-import { useSelection } from '../shell/selection.ts'
+import { clearSelection, showRightTab } from '../shell/selection.ts'
 import { restoreUnsaved } from './rescue.ts'
 import { flushTeam, isUnsaved, receiveFile, showTeam, useTeam } from './team-store.ts'
 
-export type TeamDialog = 'new' | 'open' | 'settings' | 'consent' | 'history' | 'data'
+type TeamDialog = 'new' | 'open' | 'settings' | 'consent' | 'history' | 'data' | 'rename' | 'shortcuts'
 
 interface Session {
   info: AppInfo | null
@@ -52,6 +52,11 @@ export async function startSession(): Promise<void> {
   }
   useSession.setState({ started: true })
   await refreshTeams()
+}
+
+/** Enough of a path to tell two teams of the same name apart. */
+export function shortPath(path: string): string {
+  return path.split(/[\\/]/).slice(-2).join('/')
 }
 
 export async function refreshTeams(): Promise<void> {
@@ -115,7 +120,9 @@ async function switchTo(load: () => Promise<TeamFile | null>): Promise<void> {
   // The team on screen could still be edited while the other one loaded.
   await flushTeam()
   watching?.abort()
-  useSelection.setState(useSelection.getInitialState())
+  clearSelection()
+  // The first team keeps the tab that was remembered.
+  if (useSession.getState().started) showRightTab('run')
   showTeam(file)
   useSession.setState({ startError: null, dialog: file?.consent.length ? 'consent' : null })
   if (file) {

@@ -42,6 +42,11 @@ let saveTimer: ReturnType<typeof setTimeout> | undefined
 let saving: Promise<void> | undefined
 let lastBurst: { name: string; at: number } | undefined
 
+/** The open team's file. Empty if none is open. */
+export function teamPath(): string {
+  return useTeam.getState().file?.path ?? ''
+}
+
 export function shownDoc({ doc, past }: TeamState): TeamDoc | null {
   return past ?? doc
 }

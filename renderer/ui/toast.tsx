@@ -12,8 +12,9 @@ export function showError(error: unknown): void {
   manager.add({ id: description, description, type: 'error', timeout: 12_000 })
 }
 
-export function showNotice(description: string): void {
-  manager.add({ id: description, description, type: 'notice' })
+/** One that is `lasting` stays until it is dismissed. */
+export function showNotice(description: string, { lasting = false } = {}): void {
+  manager.add({ id: description, description, type: 'notice', timeout: lasting ? 0 : undefined })
 }
 
 function ToastList() {

@@ -7,6 +7,7 @@ import { electronEnv, installedElectron } from '../../main/desktop/runtime.ts'
 import { findChromium } from '../../scripts/find-program.ts'
 import { serve } from '../server/serve-process.ts'
 import { startModelServer } from '../support/model-server.ts'
+import { node } from './canvas-steps.ts'
 import { expect, test } from './fixtures.ts'
 import { blankChromium, electronArgs, hostKind } from './hosts.ts'
 import { send } from './run-steps.ts'
@@ -99,20 +100,46 @@ test.describe('the desktop', () => {
     await expectAgent(page, 'Usher')
   })
 
-  test('leaves the editing keys to the page, and its Edit menu presses them', async ({ app }) => {
-    test.skip(process.platform === 'darwin', 'macOS has its own Edit menu')
-    const page = await app.open()
-    await page.evaluate(() => {
-      window.pressed = []
-      addEventListener('keydown', ({ ctrlKey, key }) => ctrlKey && window.pressed.push(key), true)
+  test('has menus that follow the focus, opens a dropped team, and remembers its tabs', async ({ app }) => {
+    test.skip(process.platform === 'darwin', 'macOS has one menu for the whole app')
+    const page = await app.open({ team: writeTeam(app.dataDir, 'Porter') })
+    await expect(page).toHaveTitle('Porter team – Switchboard')
+    await app.electron.evaluate(({ BrowserWindow, Menu }) => {
+      BrowserWindow.getAllWindows()[0].setMenu = (menu) => Object.assign(globalThis, { menu })
+      Menu.prototype.popup = function () {
+        globalThis.popped = this.items.map(({ role }) => role)
+      }
     })
-    const claimed = await app.electron.evaluate(({ Menu }) => {
-      const { items } = Menu.getApplicationMenu().items.find(({ label }) => label === '&Edit').submenu
-      for (const item of items) if (item.label === 'Undo' || item.label === 'Copy') item.click()
-      return items.filter((item) => item.accelerator && item.registerAccelerator).length
-    })
-    expect(claimed).toBe(0)
-    await expect.poll(() => page.evaluate(() => window.pressed)).toEqual(['z', 'c'])
+    const item = (id) =>
+      app.electron.evaluate((_, id) => {
+        const { role, enabled, registerAccelerator } = globalThis.menu?.getMenuItemById(id) ?? {}
+        return { role: role ?? null, enabled, registerAccelerator }
+      }, id)
+    const choose = (id) => app.electron.evaluate((_, id) => globalThis.menu.getMenuItemById(id).click(), id)
+    await node(page, 'greeter').click()
+    await expect.poll(() => item('copy')).toEqual({ role: null, enabled: true, registerAccelerator: false })
+    await choose('duplicate')
+    await expect(node(page, 'greeter-2')).toBeFocused()
+    await choose('prompt')
+    await expect.poll(() => item('copy')).toMatchObject({ role: 'copy' })
+    await page.getByRole('textbox', { name: 'Prompt' }).click({ button: 'right' })
+    await expect.poll(() => app.electron.evaluate(() => globalThis.popped)).toContain('paste')
+
+    const devtools = await page.context().newCDPSession(page)
+    async function drop(path) {
+      const data = { items: [], files: [path], dragOperationsMask: 1 }
+      for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
+        await devtools.send('Input.dispatchDragEvent', { type, x: 400, y: 120, data })
+    }
+    await drop(writeTeam(app.dataDir, 'Usher'))
+    await expect(page).toHaveTitle('Usher team – Switchboard')
+    writeFileSync(join(app.dataDir, 'notes.yaml'), 'milk: 2')
+    await drop(join(app.dataDir, 'notes.yaml'))
+    await expect(page.getByRole('list', { name: 'Attached files' })).toHaveText(/^notes.yaml/)
+
+    await page.keyboard.press('Control+7')
+    await page.reload()
+    await expect(page.getByRole('tab', { name: 'Timeline' })).toHaveAttribute('aria-selected', 'true')
   })
 
   test('asks before it quits while a run works, unless a signal ends it', async ({ app }) => {

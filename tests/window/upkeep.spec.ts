@@ -1,4 +1,5 @@
-import { mkdtempSync, rmSync } from 'node:fs'
+import { once } from 'node:events'
+import { existsSync, mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { node, nodes, saved, teamMenu } from './canvas-steps.ts'
@@ -48,7 +49,18 @@ test('a deleted agent comes back from the history, and pruned envelopes from a b
 
   await openDataFolder()
   await button(dialog, 'Restore…').click()
+  // The test starts the app again itself, so that it can drive it. The app only leaves word that it would have.
+  const relaunched = join(folder, 'relaunched')
+  await app.electron?.evaluate(({ app }, path) => {
+    app.relaunch = () => process.getBuiltinModule('node:fs').writeFileSync(path, '')
+  }, relaunched)
+  const ended = app.electron && once(app.electron.process(), 'exit')
   await button(dialog, 'Restore').click()
-  await expect(dialog).toContainText('What it replaced is in')
+  if (ended) {
+    await ended
+    expect(existsSync(relaunched)).toBe(true)
+    await app.restart()
+  }
+  await expect(app.page.getByText('What it replaced is in').first()).toBeVisible()
   rmSync(folder, { recursive: true })
 })

@@ -1,0 +1,3 @@
+export function isTextField(target: EventTarget | null): boolean {
+  return target instanceof Element && target.matches('input, textarea')
+}

@@ -1,0 +1,66 @@
+import { expectAccessible } from './accessible.ts'
+import { canvas, edge, edges, inspector, node, nodes, saved } from './canvas-steps.ts'
+import { expect, test } from './fixtures.ts'
+import { teamFile } from './team-files.ts'
+
+test('a team is built from the keyboard alone, and each edit is announced', async ({ app }) => {
+  const file = teamFile(app)
+  const page = await app.open({ team: file.path })
+  const press = (keys) => page.keyboard.press(keys)
+  const announced = (words) => expect(page.locator('[data-announcer]')).toContainText(words)
+  const search = page.getByRole('dialog').getByRole('combobox')
+  async function choose(keys, typed) {
+    await press(keys)
+    await expect(search).toBeFocused()
+    await page.keyboard.type(typed)
+    await press('Enter')
+    await expect(search).toHaveCount(0)
+  }
+
+  await expect(nodes(page)).toHaveCount(2)
+  await press('ControlOrMeta+1')
+  await expect(canvas(page)).toBeFocused()
+  await press('ArrowRight')
+  await expect(node(page, 'manager')).toBeFocused()
+  await choose('a', 'writ')
+  await expect(node(page, 'writer')).toBeFocused()
+  await announced('Added Writer.')
+  await choose('t', 'greet')
+  await announced('Added edge: Writer then Greeter.')
+  await press('ArrowLeft')
+  await expect(node(page, 'manager')).toBeFocused()
+  await choose('c', 'writ')
+  await expect(edge(page, 'manager', 'writer')).toBeAttached()
+
+  await press('F2')
+  await expect(page.getByRole('dialog').getByLabel('Name')).toBeFocused()
+  await page.keyboard.type('Chief')
+  await press('Enter')
+  await expect(node(page, 'manager')).toBeFocused()
+  await press('Shift+ArrowDown')
+  await announced('Moved Chief')
+  await press('Enter')
+  await expect(inspector(page).getByLabel('Name')).toBeFocused()
+  await press('Escape')
+  await expect(node(page, 'manager')).toBeFocused()
+
+  await press('e')
+  await expect(edge(page, 'manager', 'greeter')).toBeFocused()
+  await press('Delete')
+  await announced('Removed edge: Chief delegates to Greeter.')
+  await expect(canvas(page)).toBeFocused()
+  await press('ControlOrMeta+z')
+  await expect(edges(page)).toHaveCount(3)
+  await saved(page)
+  expect(file.doc().agents.manager).toMatchObject({ name: 'Chief', connections: [{ to: 'greeter' }, 'writer'] })
+
+  await choose('ControlOrMeta+k', 'greeter')
+  await expect(node(page, 'greeter')).toBeFocused()
+  await press('ControlOrMeta+k')
+  await expect(search).toBeFocused()
+  await expectAccessible(page)
+  await press('Escape')
+  await expect(search).toHaveCount(0)
+  await choose('ControlOrMeta+k', 'shortcuts')
+  await expect(page.getByRole('dialog', { name: 'Keyboard shortcuts' })).toContainText('F2')
+})
