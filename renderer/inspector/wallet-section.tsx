@@ -8,7 +8,7 @@ import { editTeam, flushTeam, useTeam } from '../team/team-store.ts'
 import { Field, FieldRow } from '../ui/field.tsx'
 import { Select } from '../ui/select.tsx'
 import { showError } from '../ui/toast.tsx'
-import { wakeRuns } from '../wallets/wake-runs.ts'
+import { wakeForWallet } from '../wallets/wake-runs.ts'
 import { WalletCell } from '../wallets/wallet-cell.tsx'
 import { AGENT_DEFAULTS, unlessDefault } from './agent-defaults.ts'
 import { type AgentProps, Section } from './section.tsx'
@@ -42,7 +42,7 @@ export function WalletSection(props: AgentProps) {
     const path = useTeam.getState().file?.path
     if (path)
       flushTeam()
-        .then(() => wakeRuns(path, id))
+        .then(() => wakeForWallet(path, id))
         .catch(showError)
   }
 

@@ -11,7 +11,7 @@ import { flushTeam, useTeam } from '../team/team-store.ts'
 import { Button } from '../ui/button.tsx'
 import { Field, Input } from '../ui/field.tsx'
 import { showError } from '../ui/toast.tsx'
-import { wakeRuns } from '../wallets/wake-runs.ts'
+import { wakeForCaller, wakeForMonthlyCap, wakeForWallet } from '../wallets/wake-runs.ts'
 import { WalletDialog } from '../wallets/wallet-dialog.tsx'
 import { useAction } from './use-action.ts'
 import { WaitCard } from './wait-card.tsx'
@@ -24,7 +24,8 @@ export function FundsCard({ item }: { item: ItemOf<'funds'> }) {
   const callerName = callerNameOf(caller) ?? caller
   const terms = useCallers().data?.find(({ name, revokedAt }) => name === callerName && revokedAt === null)
   const monthlyCapNano = useSettings(({ settings }) => settings?.monthlyCapNano ?? 0)
-  const payer = agent === item.agent ? item.agentName : agentName(agent)
+  const payerDoc = useTeam(({ file, doc }) => (file?.path === path ? doc?.agents?.[agent] : undefined))
+  const payer = agent === item.agent ? item.agentName : agentName(agent, payerDoc)
   const { label, button, nowNano } = {
     wallet: { label: `Add to ${payer}’s wallet ($)`, button: 'Top up and go on', nowNano: 0 },
     run: { label: 'New cap for this run ($)', button: 'Raise and go on', nowNano: runCapNano },
@@ -60,7 +61,12 @@ export function FundsCard({ item }: { item: ItemOf<'funds'> }) {
     else await api.wallets.topUp({ path, agent, amountNano: nano })
     added.current = true
     await resume()
-    if (scope === 'wallet') await wakeRuns(path, agent).catch(showError)
+    const wakeOthers = {
+      wallet: () => wakeForWallet(path, agent),
+      folder: wakeForMonthlyCap,
+      caller: () => wakeForCaller(callerName),
+    }[scope]
+    await wakeOthers().catch(showError)
   }
 
   return (

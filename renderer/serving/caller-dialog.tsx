@@ -9,6 +9,8 @@ import { useTeam } from '../team/team-store.ts'
 import { Button } from '../ui/button.tsx'
 import { Dialog } from '../ui/dialog.tsx'
 import { Field, FieldRow, Input, Switch } from '../ui/field.tsx'
+import { showError } from '../ui/toast.tsx'
+import { wakeForCaller } from '../wallets/wake-runs.ts'
 import { CopyLine } from './copy-line.tsx'
 import { mcpSettings } from './mcp-settings.ts'
 import { TOKEN_VARIABLE } from './sample-call.ts'
@@ -33,8 +35,10 @@ export function CallerDialog({ caller, onClose }: { caller?: Caller; onClose: ()
     const { value, errors } = readCaller(draft)
     setErrors(errors)
     if (!value) return
-    if (caller) await api.callers.change(value).then(onClose)
-    else setToken((await api.callers.add(value)).token)
+    if (!caller) return setToken((await api.callers.add(value)).token)
+    await api.callers.change(value)
+    onClose()
+    if (value.dailyBudgetNano > caller.dailyBudgetNano) await wakeForCaller(caller.name).catch(showError)
   }
 
   const footer = (

@@ -11,6 +11,7 @@ import { Button, IconButton } from '../ui/button.tsx'
 import { Dialog } from '../ui/dialog.tsx'
 import { Field, Input } from '../ui/field.tsx'
 import { showError } from '../ui/toast.tsx'
+import { wakeForMonthlyCap } from '../wallets/wake-runs.ts'
 import { PriceBook } from './price-book.tsx'
 import styles from './settings.module.css'
 import { closeDialog, openModelDialog, saveSettings, useSettings } from './settings-store.ts'
@@ -26,8 +27,10 @@ export function ModelList() {
   /** Leaving by any way but Close keeps a cap that was typed. */
   const saveCapThen = (next: () => void) =>
     act(async () => {
-      if (typedCap !== undefined) await saveSettings({ monthlyCapNano: readDollars(typedCap, 0) })
+      const monthlyCapNano = typedCap === undefined ? settings.monthlyCapNano : readDollars(typedCap, 0)
+      if (monthlyCapNano !== settings.monthlyCapNano) await saveSettings({ monthlyCapNano })
       next()
+      if (monthlyCapNano > settings.monthlyCapNano) await wakeForMonthlyCap().catch(showError)
     })
   const edit = (teamModel?: string) => saveCapThen(() => openModelDialog({ teamModel }))
 
@@ -119,7 +122,7 @@ function ModelRow({ name, model: { id, provider, baseUrl, price }, effect, onEdi
   const [removing, setRemoving] = useState(false)
   const rates =
     typeof price === 'object'
-      ? `$${price.input} in, $${price.output} out`
+      ? `$${price.input} in, $${price.output} out per million tokens`
       : (price ?? (provider === 'builtin' ? 'free' : 'catalogue price, unless overridden'))
   const confirm = (
     <div className={styles.inline}>

@@ -1,12 +1,24 @@
-import { needs } from '../../agents/domain/inbox.ts'
+import { type ItemOf, needs } from '../../agents/domain/inbox.ts'
+import { callerNameOf } from '../../agents/domain/serving.ts'
 import { api } from '../api.ts'
 
-/** Resumes every run of that team, on show or not, that waits for the agent's wallet. The oldest goes first. */
-export async function wakeRuns(path: string, agent: string): Promise<void> {
+type Shortfall = ItemOf<'funds'>['wait']['shortfall']
+
+/** Resumes every run, on show or not, that waits for money which has now come. The oldest goes first. */
+async function wake(isMet: (shortfall: Shortfall, teamPath: string) => boolean): Promise<void> {
   const items = await api.inbox.list({ audience: 'owner', limit: Number.MAX_SAFE_INTEGER })
-  const waiting = items.filter((item) => {
-    if (item.teamPath !== path || !needs(item, 'funds')) return false
-    return item.wait.shortfall.scope === 'wallet' && item.wait.shortfall.agent === agent
-  })
+  const waiting = items.filter((item) => needs(item, 'funds') && isMet(item.wait.shortfall, item.teamPath))
   for (const runId of new Set(waiting.map((item) => item.runId))) await api.runs.resume({ runId })
+}
+
+export function wakeForWallet(path: string, agent: string): Promise<void> {
+  return wake((short, teamPath) => short.scope === 'wallet' && short.agent === agent && teamPath === path)
+}
+
+export function wakeForMonthlyCap(): Promise<void> {
+  return wake(({ scope }) => scope === 'folder')
+}
+
+export function wakeForCaller(name: string): Promise<void> {
+  return wake(({ scope, caller = '' }) => scope === 'caller' && (callerNameOf(caller) ?? caller) === name)
 }

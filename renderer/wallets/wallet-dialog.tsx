@@ -12,7 +12,7 @@ import { Field, Input } from '../ui/field.tsx'
 import { Select } from '../ui/select.tsx'
 import { showError } from '../ui/toast.tsx'
 import { PERIOD_WORDS } from './gauge.ts'
-import { wakeRuns } from './wake-runs.ts'
+import { wakeForWallet } from './wake-runs.ts'
 import { WalletFigures } from './wallet-figures.tsx'
 import styles from './wallets.module.css'
 
@@ -53,7 +53,7 @@ export function WalletDialog({ path, agent, moveIn, onClose }: WalletDialogProps
     else await api.wallets.transfer({ path, from, to, amountNano })
     // The money is in, so nothing that fails from here on may invite another try.
     onClose()
-    await wakeRuns(path, to).catch(showError)
+    await wakeForWallet(path, to).catch(showError)
   }
 
   const footer = (
