@@ -24,17 +24,24 @@ export function offerView(offered: CanvasView): () => void {
   }
 }
 
-/** Puts the focus on what is selected, or else on the canvas itself, once an edit of this tick is drawn. */
+/** Puts the focus on what is selected, or else on the canvas itself. */
 export function focusCanvas(): void {
   showCanvas()
+  // At once, for the next key, and again when an edit of this tick is drawn.
+  focusSelected()
   requestAnimationFrame(() => {
-    const canvas = document.querySelector<HTMLElement>('[data-canvas]')
-    if (!canvas || isDialogOpen()) return
-    const { agentIds, edge } = useSelection.getState()
-    const id = edge ? keyOf(edge) : agentIds.at(-1)
-    const selected = id && canvas.querySelector<HTMLElement | SVGElement>(`[tabindex][data-id="${CSS.escape(id)}"]`)
-    if (!selected) return canvas.focus()
-    selected.focus({ preventScroll: true })
-    view?.reveal(selected)
+    const selected = focusSelected()
+    if (selected) view?.reveal(selected)
   })
+}
+
+function focusSelected(): Element | undefined {
+  const canvas = document.querySelector<HTMLElement>('[data-canvas]')
+  if (!canvas || isDialogOpen()) return undefined
+  const { agentIds, edge } = useSelection.getState()
+  const id = (edge ? keyOf(edge) : agentIds.at(-1)) ?? ''
+  const selected = canvas.querySelector<HTMLElement | SVGElement>(`[tabindex][data-id="${CSS.escape(id)}"]`)
+  const target = selected ?? canvas
+  target.focus({ preventScroll: true })
+  return selected ?? undefined
 }

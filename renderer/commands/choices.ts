@@ -38,7 +38,7 @@ export function offerFor(picking: Picking): Offer {
       .map((command) => ({ ...command, kind })),
   )
   const teams = teamCommands().map((command) => ({ ...command, kind: 'Open team' }))
-  const choices = [...agents('Go to agent', goToAgent), ...commands, ...teams, ...additions('Add ')].filter(isEnabled)
+  const choices = [...agents('Agent ·', goToAgent), ...commands, ...teams, ...additions('Add ')].filter(isEnabled)
   return { title: 'Command palette', placeholder: 'A command, an agent, a team, or something to add', choices }
 }
 

@@ -29,9 +29,13 @@ const BOTTOM_TABS = [
 
 /** Escape leads back to the canvas, as Enter led here. */
 function InspectorTab() {
-  function onKeyDown({ key, defaultPrevented, currentTarget, target }: KeyboardEvent) {
+  function onKeyDown(event: KeyboardEvent) {
+    const { key, defaultPrevented, currentTarget, target } = event
     // React also passes on the keys of the inspector's dialogs and menus, which lie elsewhere in the page.
-    if (key === 'Escape' && !defaultPrevented && target instanceof Node && currentTarget.contains(target)) focusCanvas()
+    if (key !== 'Escape' || defaultPrevented || !(target instanceof Node && currentTarget.contains(target))) return
+    // Or the canvas would take the same key to mean "select nothing".
+    event.preventDefault()
+    focusCanvas()
   }
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the keys of the fields inside it

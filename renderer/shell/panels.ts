@@ -40,6 +40,8 @@ export function focusInspector(): void {
 }
 
 function focusOnceDrawn(...selectors: string[]): void {
+  // Letters typed meanwhile must not act as the canvas's shortcuts.
+  if (document.activeElement instanceof HTMLElement) document.activeElement.blur()
   requestAnimationFrame(() =>
     selectors
       .map((selector) => document.querySelector<HTMLElement>(selector))

@@ -59,7 +59,7 @@ export function shortPath(path: string): string {
   return path.split(/[\\/]/).slice(-2).join('/')
 }
 
-export async function refreshTeams(): Promise<void> {
+async function refreshTeams(): Promise<void> {
   useSession.setState({ teams: await api.teams.list() })
 }
 
