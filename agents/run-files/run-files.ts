@@ -5,7 +5,7 @@ import type { ImportResult } from '../domain/run-file.ts'
 import { type StoreParts, storeRunFile } from './store-run-file.ts'
 import type { WriteParts } from './write-run-file.ts'
 
-/** Runs as files, to be looked at in another Switchboard. docs/compare.md has the format. */
+/** Runs as files, to be looked at in another Switchboard. run-file-schema.ts has the format. */
 export class RunFiles {
   readonly #parts: StoreParts & WriteParts
   /** An imported run never changes. */
