@@ -24,8 +24,9 @@ export function hasOutput({ artifacts }: OutputProps): boolean {
 
 function contentsOf({ artifacts, draft = '' }: OutputProps) {
   const data = artifacts.flatMap(({ data }) => (data === undefined ? [] : [data]))
-  const text = artifacts.flatMap(({ text }) => text || []).join('\n\n') || (data.length > 0 ? '' : draft)
-  return { text, data, files: artifacts.flatMap(({ files = [] }) => files) }
+  const said = artifacts.flatMap(({ text }) => text || [])
+  const texts = said.length > 0 || data.length > 0 || !draft ? said : [draft]
+  return { texts, data, files: artifacts.flatMap(({ files = [] }) => files) }
 }
 
 /** A draft has its data as one line of JSON, and a line of 300 kB takes seconds to lay out. Copying gives all of it. */
@@ -41,7 +42,9 @@ const asOne = (data: Json[]): Json => (data.length === 1 ? (data[0] ?? null) : d
 
 /** A task's artifacts: their text, then their data, then their files. */
 export function Output({ artifacts, draft = '', streaming }: OutputProps & { streaming?: boolean }) {
-  const { text, data, files } = contentsOf({ artifacts, draft: withShortLines(draft) })
+  const { texts, data, files } = contentsOf({ artifacts, draft: withShortLines(draft) })
+  // A rule keeps the letters of a fan-out from reading as one.
+  const text = texts.join('\n\n---\n\n')
   const studies = data.map(researchIn)
   const plainData = data.filter((_, index) => !studies[index])
   return (
@@ -58,8 +61,8 @@ export function Output({ artifacts, draft = '', streaming }: OutputProps & { str
 
 /** Copies and saves the text, or the data where there is no text. */
 export function OutputActions({ what, ...output }: OutputProps & { what: string }) {
-  const { text, data } = contentsOf(output)
-  if (text) return <Actions what={what} name="answer.md" text={text} />
+  const { texts, data } = contentsOf(output)
+  if (texts.length > 0) return <Actions what={what} name="answer.md" text={texts.join('\n\n')} />
   return data.length > 0 && <Actions what={what} name="answer.json" text={JSON.stringify(asOne(data), null, 2)} />
 }
 

@@ -84,7 +84,7 @@ export function ForkForm({ run, task, point, stepSeq, onTask }: ForkFormProps) {
           />
         </Field>
         {point.model !== null && (
-          <Field label="Model">
+          <Field label="Model" hint={point.models.length < 2 && 'Set up more under Models.'}>
             <Select value={draft.model} options={models} onChange={(model) => change({ model })} />
           </Field>
         )}

@@ -11,7 +11,7 @@ import styles from './table.module.css'
 
 /** Of more lines than this, only those near the view are drawn. */
 const FEW_LINES = 30
-const LINE_PX = 29
+const LINE_PX = 26
 
 export interface Sort {
   column: Column

@@ -1,6 +1,7 @@
 import { Cable } from 'lucide-react'
 import type { ReceiptDetail } from '../../agents/domain/ledger-views.ts'
 import type { Receipt } from '../../agents/domain/reports.ts'
+import { PRUNED_TRANSCRIPT } from '../../agents/domain/upkeep.ts'
 import { api } from '../api.ts'
 import { Notice } from '../run/notice.tsx'
 import { useRun } from '../run/run-store.ts'
@@ -34,6 +35,7 @@ export function ReceiptDialog(props: { id: number; onOpen: (id: number) => void;
   const { id, onOpen, onClose } = props
   const { data, error } = useOnce(loadReceipt, id)
   const here = useRun(({ teamId }) => teamId === data?.run?.teamId)
+  const hasEnvelope = data?.envelopeSeq !== undefined && data.request !== PRUNED_TRANSCRIPT
   function showEnvelope() {
     if (data?.envelopeSeq === undefined) return
     showOnWire(data.receipt.runId)
@@ -45,7 +47,7 @@ export function ReceiptDialog(props: { id: number; onOpen: (id: number) => void;
       {data?.run && !here && (
         <span className={table.quiet}>Open the team “{data.run.teamId}” to see its envelope.</span>
       )}
-      <Button icon={Cable} disabled={!here || data?.envelopeSeq === undefined} onClick={showEnvelope}>
+      <Button icon={Cable} disabled={!here || !hasEnvelope} onClick={showEnvelope}>
         Show its envelope
       </Button>
       <Button onClick={onClose}>Done</Button>
@@ -149,7 +151,7 @@ function Facts({ receipt, corrections, onOpen }: ReceiptDetail & { onOpen: (id: 
       )}
       {corrections.length > 0 && (
         <>
-          <dt>Corrections</dt>
+          <dt>{receipt.kind === 'receipt' ? 'Corrected by' : 'See also'}</dt>
           <dd>
             {corrections.map((other) => (
               <Button key={other.id} size="small" onClick={() => onOpen(other.id)}>

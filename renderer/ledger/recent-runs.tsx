@@ -55,6 +55,7 @@ export function RecentRuns({ teamId }: { teamId: string }) {
       .map((row) => ({ key: row.agent, size: measure.of(row), color: agentColor(row.agent) })),
     onClick: () => showRun(run.runId),
   }))
-  const scale = tallest && measure.of(tallest) > 0 ? `${measure.name} up to ${measure.format(tallest)}` : undefined
+  const idle = runs.length > 0 && runs.every(({ total }) => total.spend.calls === 0) ? 'no calls' : undefined
+  const scale = tallest && measure.of(tallest) > 0 ? `${measure.name} up to ${measure.format(tallest)}` : idle
   return <Bars title={`Last ${RUNS} runs`} scale={scale} bars={bars} slots={RUNS} />
 }

@@ -34,7 +34,7 @@ export function TaskDetail({ task }: { task: TaskView }) {
       {task.steps.map((step, index) => (
         <div key={index} className={styles.line}>
           <span className={styles.text}>
-            {step.kind} · {step.label}
+            {index + 1}. {step.kind} · {step.label}
             {step.detail && ` · ${step.detail}`}
           </span>
           {step.reused ? <ReusedMark /> : <span className={styles.time}>{formatDuration(step.durationMs)}</span>}

@@ -110,18 +110,8 @@ function TaskRow({ task, open, onToggle }: { task: TaskView; open: boolean; onTo
       )}
       {task.total.calls > 0 && (
         <span className={styles.cost}>
-          {task.children.length > 0 ? (
-            <>
-              <span>
-                <Cost of={task.own} /> own ·
-              </span>{' '}
-              <span>
-                <Cost of={task.total} /> in all
-              </span>
-            </>
-          ) : (
-            <Cost of={task.own} />
-          )}
+          <Cost of={task.total} />
+          {task.total.calls > task.own.calls && ' in all'}
         </span>
       )}
       {task.claims && (
