@@ -17,8 +17,8 @@ agents:
     description: Passes each request to the agent that can do it.
     model: none
     connections:
-      - { to: books, use: Chasing overdue invoices }
-      - { to: analyst, use: Questions about who owes what }
+      - { to: books, use: Overdue invoices }
+      - { to: analyst, use: Who owes what }
     position: [0, 100]
 
   books:
@@ -76,7 +76,7 @@ agents:
 
           Hello,
 
-          Our records show **{{total}}** past due on your account ({{invoices}}), unpaid since {{oldest_due}}.
+          Our records show **{{total}}** past due on your account ({{invoices}}). The earliest due date was {{oldest_due}}.
 
           Please arrange payment this week, or let us know if anything looks wrong. If you have already paid, thank you.
 
