@@ -32,6 +32,10 @@ export class Folder {
     if (!isInside(this.root, real)) {
       throw new Refusal('forbidden', `"${path}" leads out of the folder. Give a path inside it, such as "notes.md".`)
     }
+    // There "a.js::$DATA" is another name for a.js, and would pass every check that goes by the name.
+    if (process.platform === 'win32' && this.nameOf(real).includes(':')) {
+      throw new Refusal('bad-input', 'A name cannot hold a colon on Windows.')
+    }
     if (!this.#isSeen(real)) throw new Refusal('forbidden', `"${path}" is hidden, and agents cannot use hidden files.`)
     return real
   }
