@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto'
+import { lookup } from 'mime-types'
 import type { Message } from './domain/a2a.ts'
 import type { ChannelChoice } from './domain/channel.ts'
 import type { JournalEvent } from './domain/events.ts'
@@ -76,8 +77,7 @@ export class Runs {
   }
 
   /** Stores a file for a prompt. Its type goes by its name. */
-  async attach(name: string, bytes: Buffer): Promise<FileRef> {
-    const { lookup } = await import('mime-types')
+  attach(name: string, bytes: Buffer): FileRef {
     return this.#parts.files.add(bytes, name, lookup(name) || 'application/octet-stream')
   }
 

@@ -26,9 +26,7 @@ export function runCommand(path: string, prompt: string, options: RunOptions): P
       throw new Refusal('bad-input', `Run ${earlier.runId} belongs to the team ${earlier.teamId}.`)
     }
     const { agent = earlier?.tasks[earlier.rootTaskId]?.agent, maxCost: capNano } = options
-    const files = await Promise.all(
-      options.file?.map((file) => workbench.runs.attach(basename(file), readAttachment(file))) ?? [],
-    )
+    const files = options.file?.map((file) => workbench.runs.attach(basename(file), readAttachment(file))) ?? []
     return workbench.runs.start(loaded, { prompt, agent, capNano, files, contextId: earlier?.contextId })
   })
 }
