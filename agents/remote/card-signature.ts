@@ -51,7 +51,9 @@ async function keysAt(http: Http, url: URL, cardUrl: URL, signal: AbortSignal) {
 /** The specification keeps required fields that are empty, and the official SDK drops them. Either may have signed. */
 function signedForms({ signatures, ...card }: JsonObject): string[] {
   // The SDK's form leaves out the fields of 0.3, so it would vouch for an older card without covering its address.
-  const bySdk = listIn(card.supportedInterfaces).length > 0 ? [canonicalizeAgentCard(AgentCard.fromJSON(card))] : []
+  if (listIn(card.supportedInterfaces).length === 0) return [canonical(card)]
+  // It reads what it is given as JSON, so a card signed as its typed object comes out without the security schemes.
+  const bySdk = [card as unknown as AgentCard, AgentCard.fromJSON(card)].map(canonicalizeAgentCard)
   return [canonical(card), ...bySdk]
 }
 

@@ -2,7 +2,7 @@ import type { Artifact, Part } from '../domain/a2a.ts'
 import type { Fact, Facts } from '../domain/events.ts'
 import { Pause } from '../domain/refusal.ts'
 import type { Answer, EndState, Wait } from '../domain/task-state.ts'
-import { type Agent, agentIn } from '../domain/team.ts'
+import { type Agent, agentIn, agentName } from '../domain/team.ts'
 import type { LoadedTeam } from '../domain/team-file.ts'
 import { type Payer, walletOf } from '../ledger/accounts.ts'
 import type { Journal } from '../store/journal.ts'
@@ -79,6 +79,11 @@ export class Activation {
 
   agentOf(id: string): Agent {
     return agentIn(this.run.loaded.team, id)
+  }
+
+  /** As the window shows it. */
+  nameOf(id: string): string {
+    return agentName(id, this.agentOf(id))
   }
 
   get payer(): Payer {

@@ -122,7 +122,7 @@ export class SearxngTool implements Connector {
   }
 
   async test(signal: AbortSignal): Promise<string> {
-    return `SearXNG answers, with ${(await this.#search('weather', signal)).length} results for "weather".`
+    return `SearXNG answers. Results for "weather": ${(await this.#search('weather', signal)).length}.`
   }
 
   async #search(query: string, signal: AbortSignal) {

@@ -110,10 +110,7 @@ function offeringOf(pages: Pages, activation: Activation, agent: string, key: st
       return await activation.attempt(() => pages.offering(activation, agent))
     } catch (error) {
       if (!(error instanceof Refusal)) throw error
-      activation.note(
-        `page/${agent}`,
-        `${agentName(agent, activation.agentOf(agent))} cannot be reached. ${error.message}`,
-      )
+      activation.note(`page/${agent}`, `${activation.nameOf(agent)} cannot be reached. ${error.message}`)
       return { operations: [], hasAgentTool: false, isDown: true }
     }
   })

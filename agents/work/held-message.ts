@@ -1,7 +1,6 @@
 import { filesOf } from '../domain/files.ts'
 import { editable, withEdit } from '../domain/part-edits.ts'
 import { Refusal } from '../domain/refusal.ts'
-import { agentName } from '../domain/team.ts'
 import type { Activation } from '../tasks/activation.ts'
 
 /** Whether the task came along an edge with `pause`. */
@@ -16,7 +15,7 @@ export function isHeld({ task, run }: Activation): boolean {
 /** Keeps the task's message from its agent until a person lets it through, as it is or edited. */
 export async function awaitDelivery(activation: Activation): Promise<void> {
   const { senders, agent, message } = activation.task
-  const name = (id: string) => agentName(id, activation.agentOf(id))
+  const name = (id: string) => activation.nameOf(id)
   const { text, json } = editable(message.parts)
   const files = filesOf(message.parts)
   const answer = await activation.answerTo('held', {

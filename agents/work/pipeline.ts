@@ -1,5 +1,5 @@
 import type { Artifact } from '../domain/a2a.ts'
-import { agentIn, agentName, type Team, type ThenEdge } from '../domain/team.ts'
+import { agentIn, type Team, type ThenEdge } from '../domain/team.ts'
 import type { Activation } from '../tasks/activation.ts'
 import { type Result, runStage, type Stage, valuesOf } from './stage.ts'
 
@@ -32,7 +32,7 @@ export async function runPipeline(activation: Activation, own: Artifact[]): Prom
   const inPass = order.filter((agent) => agent === task.agent || incoming.has(agent))
   const ran = (await Promise.all(inPass.map(stageOf))).filter((stage) => stage !== undefined)
   return ran.flatMap(({ agent, results }) => {
-    const name = agentName(agent, activation.agentOf(agent))
+    const name = activation.nameOf(agent)
     // Several stages' artifacts end up in one task, where ids must differ.
     return results
       .flatMap((result) => (passedOn.has(result) ? [] : result.artifacts))
@@ -56,7 +56,7 @@ function passing(activation: Activation, { to, when }: ThenEdge, from: Stage): R
   if (!when) return results
   if (results.length > 0 && results.every((result) => valuesOf(result, when.field).length === 0)) {
     const remedy = 'A model needs an output schema to give one.'
-    const text = `${to} was skipped: the output of ${from.agent} has no data part with "${when.field}". ${remedy}`
+    const text = `${activation.nameOf(to)} was skipped: the output of ${activation.nameOf(from.agent)} has no data part with "${when.field}". ${remedy}`
     activation.note(`then/${from.agent}/${to}/no-field`, text)
   }
   return results.filter((result) => valuesOf(result, when.field).includes(when.equals))

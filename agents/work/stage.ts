@@ -56,31 +56,32 @@ export async function runStage(activation: Activation, agent: string, inputs: [I
     throw failedWith(activation, agent, outcome)
   }
 
-  const items = inputs.flatMap((input) => itemsOf(input, agent))
+  const name = activation.nameOf(agent)
+  const items = inputs.flatMap((input) => itemsOf(input, name, activation.nameOf(input.from.agent)))
   if (items.length === 0)
-    activation.note(`then/${agent}/empty`, `The list for ${agent} is empty, so it had nothing to do.`)
+    activation.note(`then/${agent}/empty`, `The list for ${name} is empty, so it had nothing to do.`)
   if (!activation.children.find(`then/${agent}/0`) && items.length > activation.run.left('tasks')) {
     const { tasks } = activation.run.loaded.team.limits
     throw new Refusal(
       'limit',
-      `${items.length} items for ${agent} would pass the run's ${tasks} tasks. Raise limits.tasks.`,
+      `${items.length} items for ${name} would pass the run's ${tasks} tasks. Raise limits.tasks.`,
     )
   }
   const outcomes = await Promise.all(items.map((item, index) => send(`then/${agent}/${index}`, [item, ...shared])))
   const missed = outcomes.filter(({ state }) => state !== 'completed').length
   if (missed > 0)
-    activation.note(`then/${agent}/missed`, `${missed} of ${items.length} items for ${agent} were refused or failed.`)
+    activation.note(`then/${agent}/missed`, `${missed} of ${items.length} items for ${name} were refused or failed.`)
   return { agent, path, results: outcomes.map((outcome, index) => gather(activation, agent, outcome, index)) }
 }
 
-function itemsOf({ from, edge: { each }, results }: Input, agent: string): Part[] {
+function itemsOf({ from, edge: { each }, results }: Input, name: string, sourceName: string): Part[] {
   if (!each) return []
   const metadata = { from: from.agent }
   return results.flatMap((result) => {
     const lists = valuesOf(result, each).filter((value) => Array.isArray(value))
     if (lists.length === 0) {
-      const wanted = `${agent} runs for each of "${each}"`
-      throw new Refusal('stage-failed', `${wanted}, but the output of ${from.agent} has no such list in a data part.`)
+      const wanted = `${name} runs for each of "${each}"`
+      throw new Refusal('stage-failed', `${wanted}, but the output of ${sourceName} has no such list in a data part.`)
     }
     return lists.flatMap((list) =>
       list.map((item) => (typeof item === 'string' ? { text: item, metadata } : { data: item, metadata })),

@@ -36,7 +36,7 @@ export function ConsentDialog() {
       <code className={styles.path}>{file.path}</code>
       <Button onClick={close}>Not now</Button>
       <Button variant="primary" onClick={() => agree(file).then(close, showError)}>
-        {count > 1 ? `Agree to all ${count}` : 'Agree'}
+        {count > 2 ? `Agree to all ${count}` : count > 1 ? 'Agree to both' : 'Agree'}
       </Button>
     </>
   )

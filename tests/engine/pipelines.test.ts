@@ -125,7 +125,7 @@ test('after `each`, `when` and `each` look at every item, and what goes no furth
   )
   expect((await desk.run(JSON.stringify({ rows }))).text).toBe('{"bad":false}\n\nAudit a\n\nAudit b\n\nAudit c')
   expect((await desk.run('{"rows":["{}"]}')).notes).toMatchObject([
-    { text: expect.stringMatching(/audit was skipped.*"bad"/) },
+    { text: expect.stringMatching(/Audit was skipped.*"bad"/) },
   ])
 })
 

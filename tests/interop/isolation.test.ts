@@ -106,3 +106,8 @@ test("a caller lists only its own tasks, and another's context gives it nothing"
   ).toEqual(['The secret', 'manager is done', 'Go on'])
   expect((await alpha.rpc('ListTasks', { contextId })).result.totalSize).toBe(2)
 })
+
+test("another Switchboard finds our card's signature valid", async () => {
+  const desk = await serveDesk({ agents: { a: {} } })
+  expect((await desk.workbench.remotes.inspect(desk.served.url)).signature).toBe('valid')
+})
