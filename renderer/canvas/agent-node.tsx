@@ -50,7 +50,7 @@ const AgentCard = memo(function AgentCard({ id, connectable, inSight }: CardProp
           <div className={styles.name} title={name}>
             {name}
           </div>
-          {isLegible && <KindLine agent={agent} />}
+          {isLegible && <KindLine id={id} agent={agent} />}
         </div>
         {agent.approve && (
           <span
@@ -143,7 +143,7 @@ function Activity({ id, description }: { id: string; description?: string }) {
     <div className={styles.activity} data-activity={needsUser ? 'needs-user' : state}>
       <StateLabel state={state}>{label}</StateLabel>
       <div className={styles.words} data-streaming={streaming}>
-        <span>{state === 'idle' ? description : words.replace(/[#*`|]+|-{3,}/g, '')}</span>
+        <span>{state === 'idle' ? description : words.replace(/[#*`|]+|-{3,}|\b_+|_+\b/g, '')}</span>
       </div>
     </div>
   )

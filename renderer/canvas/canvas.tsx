@@ -157,7 +157,7 @@ function Flow({ doc }: { doc: TeamDoc }) {
         <EnvelopeDots />
         {graph.nodes.length > 0 && <CanvasControls agents={agents} onZoom={release} />}
         {agents > 1 && graph.edges.length === 0 && editable && (
-          <Panel position="top-center" className={styles.tip}>
+          <Panel position="bottom-right" className={styles.tip}>
             Drag from a circle on an agent’s right side to another agent to link them.
           </Panel>
         )}

@@ -3,6 +3,7 @@ import { type ClipboardEvent, useEffect, useRef, useState } from 'react'
 import { Notice } from '../run/notice.tsx'
 import { showRightTab } from '../shell/selection.ts'
 import { Button } from '../ui/button.tsx'
+import { isDialogOpen } from '../ui/dialog.tsx'
 import { attach, detach, FILE_LIMIT, useAttachments } from './attachment-store.ts'
 import { Chip, FileChip } from './file-chips.tsx'
 import styles from './files.module.css'
@@ -74,7 +75,7 @@ export function useFileDrop(): boolean {
     function onDrag(event: DragEvent) {
       if (!event.dataTransfer?.types.includes('Files')) return
       event.preventDefault()
-      const welcome = document.querySelector('[role="dialog"]') === null
+      const welcome = !isDialogOpen()
       event.dataTransfer.dropEffect = welcome ? 'copy' : 'none'
       setDragging(welcome && event.type === 'dragover')
       if (event.type !== 'drop' || !welcome) return
