@@ -2,8 +2,8 @@ import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
 import { Journal } from '../../agents/store/journal.ts'
 import { Store } from '../../agents/store/store.ts'
-import { Wire } from '../../agents/wire/wire.ts'
 import { recordCrossing } from '../../agents/store/wiretap.ts'
+import { Wire } from '../../agents/wire/wire.ts'
 import { scratchDir } from '../support/desk.ts'
 
 /** A journal to write crossings into, between the caller `ada` and the agent `desk`. */
