@@ -4,7 +4,7 @@ import { figure, inTurn, printTable, printVerdict } from './rig/report.ts'
 
 const WARM_UP_RUNS = 1000
 const RUNS = 640
-const ROUNDS = 5
+const ROUNDS = 3
 
 await using stack = new AsyncDisposableStack()
 const model = stack.use(await startModel())
@@ -19,12 +19,16 @@ async function runsASecond({ name, time }, runs, atOnce) {
   return runs / seconds
 }
 
+/** A process that has waited for its turn has gone cold, and some lose more by that than others. */
+async function onceWarm(contender, runs, atOnce) {
+  await runsASecond(contender, RUNS / 2, 32)
+  return runsASecond(contender, runs, atOnce)
+}
+
 for (const contender of contenders) await runsASecond(contender, WARM_UP_RUNS, 32)
-const [single, many] = [
-  await inTurn(contenders, ROUNDS, (each) => runsASecond(each, RUNS / 2, 1)),
-  await inTurn(contenders, ROUNDS, (each) => runsASecond(each, RUNS, 32)),
-]
-expectSame(contenders[0].receipts(), (WARM_UP_RUNS + ROUNDS * RUNS * 1.5) * CALLS_A_RUN, 'The number of receipts')
+const single = await inTurn(contenders, ROUNDS, (each) => onceWarm(each, RUNS / 2, 1))
+const many = await inTurn(contenders, ROUNDS, (each) => onceWarm(each, RUNS, 32))
+expectSame(contenders[0].receipts(), (WARM_UP_RUNS + ROUNDS * RUNS * 2.5) * CALLS_A_RUN, 'The number of receipts')
 
 const rows = contenders.map(({ name }, at) => [
   name,
