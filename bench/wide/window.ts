@@ -114,6 +114,7 @@ export const windowCases = [
   askCase('each', 1000, 'items', eachJob),
   askCase('csv', 10_000, 'rows', csvJob),
   askCase('attachment', 2, 'MB', fileJob, async (app) => {
+    await app.shows('[type=file][multiple]')
     await app.upload('[type=file][multiple]', join(app.dir, 'scan.bin'))
     await app.shows(labelled('Attached files'), 'MB')
   }),
