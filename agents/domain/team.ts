@@ -180,6 +180,13 @@ export function agentIn({ agents }: Team, id: string): Agent {
   throw new Refusal('not-found', `The team has no agent "${id}". Its agents are: ${Object.keys(agents).join(', ')}.`)
 }
 
+/** The agents that `then` edges lead to from this one, however many steps away. */
+export function stagesAfter({ agents }: Team, id: string): Set<string> {
+  const stages = new Set(agents[id]?.then.map(({ to }) => to))
+  for (const stage of stages) for (const { to } of agents[stage]?.then ?? []) stages.add(to)
+  return stages
+}
+
 export function researches({ tools }: Team, agent: Agent): boolean {
   return agent.research ?? agent.tools.some((id) => Object.hasOwn(tools, id) && tools[id] && isSearch(tools[id]))
 }

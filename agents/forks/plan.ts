@@ -1,6 +1,6 @@
 import type { Fact } from '../domain/events.ts'
 import { hasEnded } from '../domain/task-state.ts'
-import type { Team } from '../domain/team.ts'
+import { stagesAfter, type Team } from '../domain/team.ts'
 import type { TaskRecord } from '../tasks/task-table.ts'
 
 interface StoredStep {
@@ -108,8 +108,7 @@ function isDroppedBy(here: Parting, child: Branch, team: Team): boolean {
 
 /** Tells whether a step that ended at `seq`, or a child that was sent then, owed nothing to the cut. */
 function independenceOf(cut: Cut, team: Team): (key: string, seq: number, stage?: string) => boolean {
-  const following = new Set(team.agents[cut.stage ?? '']?.then.map(({ to }) => to))
-  for (const agent of following) for (const { to } of team.agents[agent]?.then ?? []) following.add(to)
+  const following = stagesAfter(team, cut.stage ?? '')
   // The calls of one turn are all decided before any of them ends.
   const siblings = /^turn-\d+\/call-/.exec(cut.key)?.[0]
   return (key, seq, stage) => {

@@ -1,5 +1,5 @@
 import type { Artifact } from '../domain/a2a.ts'
-import { agentIn, type Team, type ThenEdge } from '../domain/team.ts'
+import { agentIn, stagesAfter, type Team, type ThenEdge } from '../domain/team.ts'
 import type { Activation } from '../tasks/activation.ts'
 import { type Result, runStage, type Stage, valuesOf } from './stage.ts'
 
@@ -42,8 +42,7 @@ export async function runPipeline(activation: Activation, own: Artifact[]): Prom
 
 /** The edges that can be reached from `head`, by target, in file order. */
 function edgesOfPass(team: Team, order: string[], head: string): Map<string, { from: string; edge: ThenEdge }[]> {
-  const reached = new Set([head])
-  for (const agent of reached) for (const { to } of team.agents[agent]?.then ?? []) reached.add(to)
+  const reached = stagesAfter(team, head).add(head)
   const edges = order.flatMap((from) =>
     reached.has(from) ? agentIn(team, from).then.map((edge) => ({ from, edge })) : [],
   )
